@@ -1,0 +1,1 @@
+"""The synonym index, and the identifiers that it gives to mentions."""
