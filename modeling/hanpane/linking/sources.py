@@ -81,7 +81,7 @@ def read_compounds(folder: str | PathLike[str]) -> Iterator[Compound]:
             )
             if not macromolecule[id]:
                 yield Compound("mesh", f"MESH:{id}", _names([name, *synonyms.split("|")]))
-    for id, name, synonyms, parents in _rows(folder / "mesh_supplementary.tsv.xz"):
+    for id, name, synonyms, parents, *_ in _rows(folder / "mesh_supplementary.tsv.xz"):
         kinds = [macromolecule[parent] for parent in parents.split(",") if parent in macromolecule]
         if kinds and not any(kinds) and not _GENE_PRODUCT.search(name):
             yield Compound("mesh", f"MESH:{id}", _names([name, *synonyms.split("|")]))
