@@ -1,0 +1,53 @@
+"""Writing so that an error leaves nothing half-written and loses no old file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from hanpane.errors import HanpaneError
+
+
+@contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
+    """Give a binary file that takes the place of `path` only if the block ends without an error."""
+    path = Path(path)
+    with reporting_failure(path):
+        if path.is_dir():
+            raise HanpaneError(f"cannot write {path}: it is a folder")
+        if path.exists() and not path.is_file():
+            # A device or a pipe cannot be replaced, and holds nothing to lose.
+            with path.open("wb") as file:
+                yield file
+            return
+        target = path.resolve()
+        if target.exists() and not os.access(target, os.W_OK):
+            raise HanpaneError(f"cannot write {path}: it is read-only")
+        draft = draft_beside(target)
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def draft_beside(target: Path) -> Path:
+    """Return an unused hidden name in the target's folder, which is made if need be."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.part")
+
+
+@contextmanager
+def reporting_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise HanpaneError(f"cannot write {path}: {error.strerror or error}") from error

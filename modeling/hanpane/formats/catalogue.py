@@ -1,0 +1,77 @@
+"""The formats by name: their suffixes, and the functions that read and write them."""
+
+from collections.abc import Callable
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+# name: (usual suffix, "module.function")
+_READERS = {
+    "text": (".txt", "plain.read"),
+    "jsonl": (".jsonl", "jsonl.read"),
+    "csv": (".csv", "delimited.read"),
+    "tsv": (".tsv", "delimited.read"),
+    "parquet": (".parquet", "parquet.read"),
+    "pubmed": (".xml", "pubmed.read"),
+    "medline": (".nbib", "medline.read"),
+    "jats": (".nxml", "jats.read"),
+    "pdf": (".pdf", "pdf.read"),
+    "pubtator": (".pubtator", "pubtator.read"),
+    "bioc": (".xml", "bioc_xml.read"),
+    "bioc-json": (".json", "bioc_json.read"),
+    "chemdner": (".abstracts.txt", "chemdner.read"),
+    "brat": (".txt", "brat.read"),
+    "conll": (".conll", "conll.read"),
+}
+_WRITERS = {
+    "terminal": ("", "terminal.write"),
+    "jsonl": (".jsonl", "jsonl.write"),
+    "csv": (".csv", "delimited.write_csv"),
+    "tsv": (".tsv", "delimited.write_tsv"),
+    "parquet": (".parquet", "parquet.write"),
+    "html": (".html", "report.write"),
+    "pubtator": (".pubtator", "pubtator.write"),
+    "bioc": (".xml", "bioc_xml.write"),
+    "bioc-json": (".json", "bioc_json.write"),
+    "brat": ("", "brat.write"),
+    "conll": (".conll", "conll.write"),
+}
+
+INPUT_FORMATS = {name: suffix for name, (suffix, _) in _READERS.items()}
+# The suffix is empty for "terminal", which has none, and for "brat", which writes a folder.
+OUTPUT_FORMATS = {name: suffix for name, (suffix, _) in _WRITERS.items()}
+ANNOTATED_FORMATS = ("jsonl", "pubtator", "bioc", "bioc-json", "chemdner", "brat", "conll", "parquet")
+
+# suffix: (first bytes, standard module)
+COMPRESSIONS = {".gz": (b"\x1f\x8b", "gzip"), ".xz": (b"\xfd7zXZ\x00", "lzma"), ".bz2": (b"BZh", "bz2")}
+
+_OUTPUT_OF_SUFFIX = {suffix: name for name, suffix in OUTPUT_FORMATS.items() if suffix} | {
+    ".ndjson": "jsonl",
+    ".htm": "html",
+    ".bioc": "bioc",
+}
+
+
+def uncompressed_name(path: str | PathLike[str]) -> Path:
+    """Return `path` without its suffix of compression, if it has one."""
+    path = Path(path)
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
+def output_format_of(path: str | PathLike[str]) -> str | None:
+    """Return the output format that a file's name asks for, or None if it names none."""
+    return _OUTPUT_OF_SUFFIX.get(uncompressed_name(path).suffix.lower())
+
+
+def reader_of(format: str) -> Callable[..., Any]:
+    return _load(_READERS[format][1])
+
+
+def writer_of(format: str) -> Callable[..., Any]:
+    return _load(_WRITERS[format][1])
+
+
+def _load(address: str) -> Callable[..., Any]:
+    module, function = address.split(".")
+    return getattr(import_module(f"{__package__}.{module}"), function)
