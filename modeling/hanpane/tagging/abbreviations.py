@@ -1,0 +1,175 @@
+"""Abbreviations that a text defines, and what they say about its mentions.
+
+Short and long forms are paired as in Schwartz and Hearst (2003): the short form's characters must occur in order
+in the words before its bracket, the first of them at the start of a word.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from hanpane.documents import Document, Mention
+
+_LONGEST_LONG_FORM = 300
+# A bracket that opens with one or two short words: "(STZ)", "(PGE(2))", "(2,4-D; 5 mg)", but not "(Sato, 2004)".
+_BRACKETED_SHORT = r"(?:[^\s()\[\];,=<>%]|,(?=\S)|\([\w,+-]{1,7}\)){1,14}+(?: [A-Z0-9]\w{0,3})?"
+_BRACKET = re.compile(
+    rf"[(\[](?:({_BRACKETED_SHORT})(?=[)\]]|[;,:] (?!(?:19|20)\d\d\b))|(?=[^\W_][^\n=<>%;]{{5}}))",
+)
+_BRACKETED_LONG = re.compile(r"(?:[^()\[\];=\n]|[(\[][^()\[\]\n]{1,60}[)\]]){6,150}+(?=[)\]])")
+_CLAUSE_END = re.compile(r"[.;:!?,] |\n")
+_LABEL = re.compile(r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|e\.g\.|i\.[a-z.]+|.*/(?:k?g|[dm]?[lL]).*")
+_LETTERS = re.compile(r"[a-z]")
+_LETTERS_AND_DIGITS = re.compile(r"[a-z0-9]")
+
+
+class Definition(NamedTuple):
+    """A short form and the long form that it stands for, with where each starts in the text."""
+
+    short: str
+    long: str
+    short_start: int
+    long_start: int
+
+    @property
+    def short_end(self) -> int:
+        return self.short_start + len(self.short)
+
+    @property
+    def long_end(self) -> int:
+        return self.long_start + len(self.long)
+
+
+def find_definitions(text: str) -> list[Definition]:
+    """Find each "long form (short form)" and "short form (long form)", in the order of the text."""
+    definitions = []
+    for bracket in _BRACKET.finditer(text):
+        definition = _defined_before(text, bracket) if bracket[1] else None
+        if definition := definition or _defined_inside(text, bracket.start()):
+            definitions.append(definition)
+    return definitions
+
+
+def _defined_before(text: str, bracket: re.Match[str]) -> Definition | None:
+    short, end = bracket[1], bracket.start()
+    if _LABEL.fullmatch(short):
+        return None
+    if text[end - 1 : end].isspace():
+        end -= 1
+    elif not (short.isupper() and len(short) > 2) or text[bracket.end() + 1 : bracket.end() + 2].isalnum():
+        return None  # Part of a name, as in "poly(A)".
+    start = _long_form_start(short, text, max(0, end - _LONGEST_LONG_FORM), end)
+    return None if start is None else Definition(short, text[start:end], bracket.start(1), start)
+
+
+def _defined_inside(text: str, opening: int) -> Definition | None:
+    before = text[max(0, opening - 12) : opening]
+    if not before.endswith(" "):
+        return None
+    short = before[:-1].rpartition(" ")[2]
+    if short[1:].islower() or short.islower() or not 1 < len(short) < 11 or not short[0].isalnum():
+        return None
+    if not short[-1].isalnum() or _LABEL.fullmatch(short) or not (long := _BRACKETED_LONG.match(text, opening + 1)):
+        return None
+    if _long_form_start(short, text, long.start(), long.end()) != long.start():
+        return None
+    return Definition(short, long[0], opening - 1 - len(short), long.start())
+
+
+def _long_form_start(short: str, text: str, earliest: int, end: int) -> int | None:
+    """Where the long form that ends at `end` starts, if the words there spell the short form."""
+    lowered = short.lower()
+    letters = _LETTERS.findall(lowered)
+    if not letters:
+        return None
+    most_words = min(len(short) + 5, 2 * len(short))
+    window = text[earliest:end].replace("İ", "I").lower()  # The only letter whose lower case is longer.
+    words = window.rsplit(None, most_words)[-most_words:]
+    if not words or window[-1].isspace():
+        return None
+    start = None
+    if len(letters) == len(short) and [word[0] for word in words[-len(letters) :]] == letters:
+        start = len(window) - len(" ".join(words[-len(letters) :]))
+    elif len(short) > 1:
+        reach = len(window) - len(" ".join(words))
+        if len(letters) < len(short):
+            start = _spell(_LETTERS_AND_DIGITS.findall(lowered), window, reach)
+        if start is None and not (short[0].isdigit() and len(letters) < 2):
+            start = _spell(letters, window, reach)
+    if start is None:
+        return None
+    # A name keeps its locants and brackets: "2,4-dinitrophenol", not "dinitrophenol".
+    while start and not window[start - 1].isspace():
+        start -= 1
+    long = window[start:]
+    if long[0] in "([" and long.count("(") + long.count("[") > long.count(")") + long.count("]"):
+        start, long = start + 1, long[1:]
+    if len(long) <= len(short) + 1 or _CLAUSE_END.search(long) or long.count("(") != long.count(")"):
+        return None
+    if lowered in long.split() or not (long[-1].isalnum() or long[-1] in ")]+"):
+        return None
+    return earliest + start
+
+
+def _spell(characters: list[str], window: str, reach: int) -> int | None:
+    position = len(window)
+    for character in characters[:0:-1]:
+        if (position := window.rfind(character, reach, position)) < 0:
+            return None
+    while (position := window.rfind(characters[0], reach, position)) >= 0:
+        if not position or not window[position - 1].isalpha():
+            return position
+    return None
+
+
+def apply_definitions(document: Document, definitions: Iterable[Definition], type: str = "ABBREVIATION") -> None:
+    """Tag every use of a chemical's short form, as `type`, and untag short forms that stand for something else."""
+    if not document.mentions:
+        return
+    ending_at = {mention.end: mention for mention in document.mentions}
+    chemicals: dict[str, float | None] = {}
+    others: set[str] = set()
+    for definition in definitions:
+        long, short = ending_at.get(definition.long_end), ending_at.get(definition.short_end)
+        if long and long.start <= definition.long_start:
+            chemicals.update(dict.fromkeys(_inflect(definition.short), long.score))
+        elif not long and not (short and (short.score or 0) > 0.9):
+            others.update(_inflect(definition.short))
+    if others := others - chemicals.keys():
+        document.mentions[:] = [mention for mention in document.mentions if mention.text not in others]
+    if chemicals:
+        _add_mentions(document, chemicals, type)
+
+
+def _inflect(short: str) -> tuple[str, ...]:
+    if len(short) > 2 and short[-1] == "s" and not short[-2].islower():
+        return short, short[:-1]
+    return (short,) if short[-1].islower() or len(short) == 1 else (short, short + "s")
+
+
+def _add_mentions(document: Document, scores: dict[str, float | None], type: str) -> None:
+    mentions = document.mentions
+    ends = [mention.end for mention in mentions]
+    added: list[Mention] = []
+    for start, short in sorted(_uses(document.text, scores), key=lambda use: (use[0], -len(use[1]))):
+        end = start + len(short)
+        following = bisect_left(ends, start + 1)
+        if following < len(mentions) and mentions[following].start < end:
+            continue
+        if not added or added[-1].end <= start:
+            added.append(Mention(start, end, short, type, scores[short]))
+    if added:
+        mentions += added
+        mentions.sort(key=lambda mention: mention.start)
+
+
+def _uses(text: str, shorts: Iterable[str]) -> Iterator[tuple[int, str]]:
+    for short in shorts:
+        if len(short) < 2:
+            continue
+        start = -1
+        while (start := text.find(short, start + 1)) >= 0:
+            end = start + len(short)
+            if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
+                yield start, short
