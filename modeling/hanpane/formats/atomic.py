@@ -16,9 +16,9 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     with reporting_failure(path):
         if path.is_dir():
             raise HanpaneError(f"cannot write {path}: it is a folder")
-        if path.exists() and not path.is_file():
-            # A device or a pipe cannot be replaced, and holds nothing to lose.
-            with path.open("wb") as file:
+        if path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd"))):
+            # A device, a pipe or an open descriptor cannot be replaced.
+            with path.open("ab") as file:
                 yield file
             return
         target = path.resolve()
@@ -50,4 +50,7 @@ def reporting_failure(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        named = Path(os.fsdecode(error.filename)) if isinstance(error.filename, str | bytes | Path) else path
+        if named != path and named not in path.resolve().parents and ".part" not in str(named):
+            raise  # It is about some other file, which the block was using.
         raise HanpaneError(f"cannot write {path}: {error.strerror or error}") from error

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 
 from hanpane.documents import Document, Mention, Section
+from hanpane.formats.context import UNTYPED
 from hanpane.formats.source import Malformed, check_size
 
 _ID_SEPARATOR = re.compile(r"[|;]|[,+](?=\s*(?:MESH:|OMIM:|[CD][0-9]{6}))")
 _BARE_MESH_ID = re.compile(r"[CD](?:[0-9]{6}|[0-9]{9})")
-NO_ID = "-1"
+_NO_ID = "-1"
+NOT_LINKED = "-"
 
 
 def join_parts(document_id: str, parts: Iterable[tuple[str | None, str]]) -> Document:
@@ -47,12 +49,13 @@ def parse_offset(value: object) -> int:
 
 def checked_mention(text: str, start: int, end: int, stated: object, type: str) -> Mention:
     """Make the mention at `text[start:end]`, which must agree with the `stated` text unless that is None."""
-    if not 0 <= start < end <= len(text):
+    # CHEMDNER's test set has four empty mentions, which its published count includes.
+    if not 0 <= start <= end <= len(text) or (start == end and stated != ""):
         raise Malformed(f"the offsets {start} to {end} are no span of the text, which has {len(text)} characters")
     found = text[start:end]
     if stated is not None and stated != found and _comparable(str(stated)) != _comparable(found):
         raise Malformed(f"the mention at {start} to {end} is given as {shown(stated)}, but the text has {shown(found)}")
-    return Mention(start, end, found, type)
+    return Mention(start, end, found, "" if type == UNTYPED else type)
 
 
 def _comparable(text: str) -> list[str]:
@@ -66,16 +69,20 @@ def sort_mentions(document: Document) -> Document:
 
 
 def parse_ids(field: str | None) -> list[str] | None:
-    """Read identifiers: None for an empty field, [] for "-1", and one entry for each part of "D014786|D006311"."""
-    if not field or not field.strip():
+    """Read identifiers: None for "" or "-", [] for "-1", and one entry for each part of "D014786|D006311"."""
+    if not field or field.strip() in ("", NOT_LINKED):
         return None
     parts = (part.strip() for part in _ID_SEPARATOR.split(field))
-    return [f"MESH:{part}" if _BARE_MESH_ID.fullmatch(part) else part for part in parts if part not in ("", "-", NO_ID)]
+    return [
+        f"MESH:{part}" if _BARE_MESH_ID.fullmatch(part) else part
+        for part in parts
+        if part not in ("", NOT_LINKED, _NO_ID)
+    ]
 
 
 def format_ids(ids: list[str] | None) -> str:
     """The inverse of `parse_ids`."""
-    return "" if ids is None else "|".join(ids) or NO_ID
+    return "" if ids is None else "|".join(ids) or _NO_ID
 
 
 def shown(value: object) -> str:

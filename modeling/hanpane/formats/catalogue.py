@@ -10,6 +10,7 @@ from typing import Any
 _READERS = {
     "text": (".txt", "plain.read"),
     "jsonl": (".jsonl", "jsonl.read"),
+    "json": (".json", "jsonl.read_json"),
     "csv": (".csv", "delimited.read"),
     "tsv": (".tsv", "delimited.read"),
     "parquet": (".parquet", "parquet.read"),
@@ -27,8 +28,8 @@ _READERS = {
 _WRITERS = {
     "terminal": ("", "terminal.write"),
     "jsonl": (".jsonl", "jsonl.write"),
-    "csv": (".csv", "delimited.write_csv"),
-    "tsv": (".tsv", "delimited.write_tsv"),
+    "csv": (".csv", "mention_table.write_csv"),
+    "tsv": (".tsv", "mention_table.write_tsv"),
     "parquet": (".parquet", "parquet.write"),
     "html": (".html", "report.write"),
     "pubtator": (".pubtator", "pubtator.write"),
@@ -41,10 +42,14 @@ _WRITERS = {
 INPUT_FORMATS = {name: suffix for name, (suffix, _) in _READERS.items()}
 # The suffix is empty for "terminal", which has none, and for "brat", which writes a folder.
 OUTPUT_FORMATS = {name: suffix for name, (suffix, _) in _WRITERS.items()}
-ANNOTATED_FORMATS = ("jsonl", "pubtator", "bioc", "bioc-json", "chemdner", "brat", "conll", "parquet")
+ANNOTATED_FORMATS = ("jsonl", "json", "pubtator", "bioc", "bioc-json", "chemdner", "brat", "conll", "parquet")
 
-# suffix: (first bytes, standard module)
-COMPRESSIONS = {".gz": (b"\x1f\x8b", "gzip"), ".xz": (b"\xfd7zXZ\x00", "lzma"), ".bz2": (b"BZh", "bz2")}
+# suffix: (pattern of the first bytes, standard module)
+COMPRESSIONS = {
+    ".gz": (b"\x1f\x8b", "gzip"),
+    ".xz": (b"\xfd7zXZ\x00", "lzma"),
+    ".bz2": (b"BZh[1-9](?:1AY&SY|\x17rE8P\x90)", "bz2"),
+}
 
 _OUTPUT_OF_SUFFIX = {suffix: name for name, suffix in OUTPUT_FORMATS.items() if suffix} | {
     ".ndjson": "jsonl",

@@ -24,9 +24,9 @@ class Layout:
     parts: list[tuple[str | None, int]]
 
     def document(self, values: Sequence[Any], fallback_id: str) -> Document:
-        ids = (_as_text(values[position]) for position in self.ids)
+        ids = (text for position in self.ids if (text := _as_text(values[position])).strip())
         parts = [(name, _as_text(values[position])) for name, position in self.parts]
-        return join_parts(next(filter(None, ids), fallback_id), parts)
+        return join_parts(next(ids, fallback_id), parts)
 
 
 def find_layout(names: Sequence[str], options: Options) -> Layout:

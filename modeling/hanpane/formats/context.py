@@ -1,4 +1,4 @@
-"""What writers share: where in its document a mention stands, and text made fit for one line."""
+"""What writers share: where in its document a mention stands, and how it is shown."""
 
 import re
 from bisect import bisect_right
@@ -9,6 +9,7 @@ from hanpane.documents import Document, Mention, Section
 # Stands for the empty type, in formats that demand one.
 UNTYPED = "Untyped"
 
+_CHEMDNER_CLASSES = ("TRIVIAL", "SYSTEMATIC", "ABBREVIATION", "FORMULA", "FAMILY", "IDENTIFIER", "MULTIPLE", "NO CLASS")
 _LINE_BREAK_OR_TAB = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 
@@ -24,3 +25,19 @@ def mentions_in_sections(document: Document) -> Iterator[tuple[Mention, Section 
 def on_one_line(text: str) -> str:
     """Put a space for each tab and line break, which keeps every offset."""
     return _LINE_BREAK_OR_TAB.sub(" ", text)
+
+
+def marked_pieces(document: Document) -> Iterator[tuple[str, Mention | None]]:
+    """Cut the whole text into mentions and what lies between. Where mentions overlap, the earlier keeps the text."""
+    position = 0
+    for mention in document.mentions:
+        if mention.end > max(position, mention.start):
+            yield document.text[position : mention.start], None
+            yield document.text[max(position, mention.start) : mention.end], mention
+            position = mention.end
+    yield document.text[position:], None
+
+
+def palette_index(type: str) -> int:
+    """Give a class the same one of eight colours in every run. CHEMDNER's eight all differ."""
+    return _CHEMDNER_CLASSES.index(type) if type in _CHEMDNER_CLASSES else sum(map(ord, type)) % 8

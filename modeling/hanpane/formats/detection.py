@@ -21,7 +21,6 @@ _FORMAT_OF_XML_ROOT = (
     | dict.fromkeys(("article", "pmc-articleset", "OAI-PMH"), "jats")
     | {"collection": "bioc"}
 )
-_MIN_CONLL_LINES = 2
 
 
 def detect_format(source: Source) -> str:
@@ -33,27 +32,31 @@ def detect_format(source: Source) -> str:
         return "parquet"
     if _FORMAT_OF_SUFFIX.get(suffix) in ("pdf", "parquet"):
         return _FORMAT_OF_SUFFIX[suffix]
+    if annotations_beside(source.path, "brat"):
+        return "brat"
     _refuse_binary(source)
     head = source.head_text().lstrip()
     if suffix in _FORMAT_OF_SUFFIX:
         return _FORMAT_OF_SUFFIX[suffix]
-    if annotations_beside(source.path, "brat"):
-        return "brat"
-    if name and name.name.endswith("abstracts.txt") and re.match(r"[0-9A-Z]+\t[^\t\n]*\t", head):
-        if re.match(r"\S*[0-9]", head):
-            return "chemdner"
+    if annotations_beside(source.path, "chemdner"):
+        return "chemdner"
+    if name and name.name.endswith("abstracts.txt") and re.match(r"[A-Z]*[0-9]\w*\t[^\t\n]*\t", head):
+        return "chemdner"
     if format := _xml_format(head, by_name=suffix in (".xml", ".nxml")):
         return format
     if suffix == ".json" or re.match(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:', head):
-        is_bioc = re.search(r'"documents"\s*:\s*\[\s*(?:\]|\{)|"passages"\s*:\s*\[', head) and '"infons"' in head
-        return "bioc-json" if is_bioc or re.search(r'"passages"\s*:\s*\[\s*\{', head) else "jsonl"
+        if re.search(r'"infons"\s*:\s*\{|"passages"\s*:\s*\[\s*\{', head):
+            return "bioc-json"
+        return "json" if suffix == ".json" or re.match(r"\[|\{\s*\n", head) else "jsonl"
     if re.match(r"[^|\t\n]+\|[tT]\|", head):
         return "pubtator"
     if re.match(r"PMID- *[0-9]", head):
         return "medline"
+    if source.options.columns or _has_table_header(head):
+        return "tsv"
     if _is_conll(head):
         return "conll"
-    if suffix in (".tsv", ".tab") or source.options.columns or _has_table_header(head):
+    if suffix in (".tsv", ".tab"):
         return "tsv"
     return "text"
 
@@ -82,13 +85,18 @@ def _xml_format(head: str, by_name: bool) -> str | None:
 def _is_conll(head: str) -> bool:
     if head.startswith(("-DOCSTART-", "#begin document")):
         return True
-    rows = [line.split() for line in head.splitlines()[:50] if line.strip() and not line.startswith("# ")]
-    rows = rows[:-1] if len(rows) > _MIN_CONLL_LINES else rows  # the last may be cut off
-    tagged = sum(len(row) > 1 and bool(re.fullmatch(r"O|[BIESLU](?:-\S+)?", row[-1])) for row in rows)
-    return tagged >= max(_MIN_CONLL_LINES, 0.9 * len(rows))
+    rows = [line.split() for line in head.splitlines()[:200] if line.strip() and not line.startswith("# ")]
+    tags = [row[-1] for row in rows if len(row) > 1 and re.fullmatch(r"O|[BIESLU](?:-\S+)?", row[-1])]
+    # Without an O, it may be a list such as "vitamin B", "vitamin E".
+    return "O" in tags and len(tags) >= max(2, 0.8 * len(rows))
 
 
 def _has_table_header(head: str) -> bool:
-    """Spreadsheets, and Web of Science, save tab-separated tables as .txt."""
-    cells = {cell.strip(' "\r').lower() for cell in head.partition("\n")[0].split("\t")}
-    return any(cells >= pair for pair in ({"title", "abstract"}, {"ti", "ab"}, {"id", "text"}))
+    """Tables come through pipes too, and spreadsheets and Web of Science save them as .txt."""
+    pairs = ({"title", "abstract"}, {"ti", "ab"}, {"id", "text"}, {"pmid", "abstract"}, {"id", "abstract"})
+    for line in head.splitlines()[:5]:
+        # Prose has a space after each comma.
+        cells = {cell.strip('"').lower() for cell in re.split("[\t,;]", line)}
+        if any(cells >= pair for pair in pairs):
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""JSON Lines: one document a line."""
+"""JSON Lines, with one document a line, and JSON files that hold a list of such documents."""
 
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
@@ -6,21 +6,22 @@ from typing import IO, Any
 import orjson
 
 from hanpane.documents import Document
+from hanpane.formats.json_values import file_values, line_values, numbered_records
 from hanpane.formats.records import read_records, to_record
-from hanpane.formats.source import Malformed, Source
+from hanpane.formats.source import Source
 
 
 def read(source: Source) -> Iterator[Document]:
-    return read_records(source, _objects(source))
+    return read_records(source, line_values(source))
 
 
-def _objects(source: Source) -> Iterator[Any]:
-    for line in source.lines():
-        if line.strip():
-            try:
-                yield orjson.loads(line)
-            except orjson.JSONDecodeError as error:
-                raise Malformed(f"not valid JSON at character {error.pos + 1}: {error.msg}") from None
+def read_json(source: Source) -> Iterator[Document]:
+    return read_records(source, _listed_records(source))
+
+
+def _listed_records(source: Source) -> Iterator[Any]:
+    for value in file_values(source):
+        yield from numbered_records(value, source) if isinstance(value, list) else [value]
 
 
 def write(documents: Iterable[Document], out: IO[bytes]) -> None:

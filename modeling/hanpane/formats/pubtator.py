@@ -6,6 +6,7 @@ from typing import IO
 
 from hanpane.documents import Document
 from hanpane.formats.building import (
+    NOT_LINKED,
     checked_mention,
     format_ids,
     parse_ids,
@@ -22,9 +23,9 @@ _PASSAGE = re.compile(r"([^|\t]*)\|([taTA])\|")
 
 def read(source: Source) -> Iterator[Document]:
     document = None
-    awaits_abstract = False
-    for line in source.lines():
-        line = line.rstrip("\r\n")
+    awaits_abstract = has_abstracts = False
+    for raw in source.lines():
+        line = raw.rstrip("\r\n")
         if passage := _PASSAGE.match(line):
             document_id, text = passage[1].strip(), line[passage.end() :]
             if passage[2] in "tT":
@@ -33,6 +34,7 @@ def read(source: Source) -> Iterator[Document]:
                 document, awaits_abstract = title_and_abstract(document_id, text, ""), True
             elif document and awaits_abstract and document.id == document_id:
                 document, awaits_abstract = title_and_abstract(document_id, document.text, text), False
+                has_abstracts = True
             else:
                 raise Malformed(f"the abstract of {shown(document_id)} does not follow its title")
         elif line.strip():
@@ -40,23 +42,24 @@ def read(source: Source) -> Iterator[Document]:
                 raise Malformed(f"expected a title line such as 'id|t|title', but found {shown(line)}")
             _add_annotation(document, line)
             awaits_abstract = False
+            if raw == line and [m.ids is None for m in document.mentions[-2:]] == [False, True]:
+                raise Malformed("the last line has no identifier and no line end; the file is cut off")
+    if awaits_abstract and has_abstracts:
+        raise Malformed("the last title has no abstract line; the file is cut off")
     if document:
         yield sort_mentions(document)
 
 
 def _add_annotation(document: Document, line: str) -> None:
     fields = line.split("\t")
-    if len(fields) >= 4 and fields[1][:1].isalpha() and not fields[2].isdecimal():
-        return  # a relation
-    if len(fields) >= 4 and fields[1][:1].isalpha() and len(fields) <= 5:
-        return  # a relation between genes, whose ids are numbers
+    if 4 <= len(line.rstrip().split("\t")) <= 5 and fields[1][:1].isalpha() and fields[0].strip() == document.id:
+        return  # a relation, such as "227508 CID D008750 D007022"
     if len(fields) < 5:
         raise Malformed(f"expected id, start, end, text and type between tabs, but found {shown(line)}")
     if fields[0].strip() != document.id:
         raise Malformed(f"a mention of document {shown(fields[0])} stands under document {shown(document.id)}")
-    kind = fields[4].strip()
     start, end = parse_offset(fields[1]), parse_offset(fields[2])
-    mention = checked_mention(document.text, start, end, fields[3], "" if kind == UNTYPED else kind)
+    mention = checked_mention(document.text, start, end, fields[3], fields[4].strip())
     mention.ids = parse_ids(fields[5]) if len(fields) > 5 else None
     document.mentions.append(mention)
 
@@ -69,6 +72,8 @@ def write(documents: Iterable[Document], out: IO[bytes]) -> None:
             title, abstract = document.text, ""
         lines = [f"{document_id}|t|{on_one_line(title)}", f"{document_id}|a|{on_one_line(abstract)}"]
         for m in document.mentions:
-            fields = (document_id, str(m.start), str(m.end), m.text, m.type or UNTYPED, format_ids(m.ids))
+            # Other readers skip a line whose last field is empty.
+            ids = format_ids(m.ids) or NOT_LINKED
+            fields = (document_id, str(m.start), str(m.end), m.text, m.type or UNTYPED, ids)
             lines.append("\t".join(map(on_one_line, fields)))
         out.write(("\n".join(lines) + "\n\n").encode())

@@ -12,7 +12,7 @@ from hanpane.formats.source import Malformed, Source
 ANNOTATION_FIELDS = ("mentions", "spans", "sections")
 
 
-def read_records(source: Source, records: Iterable[Any]) -> Iterator[Document]:
+def read_records(source: Source, records: Iterable[Any], *, is_table: bool = False) -> Iterator[Document]:
     options = source.options
     names: tuple[str, ...] | None = None
     layout = Layout([], [])
@@ -22,7 +22,8 @@ def read_records(source: Source, records: Iterable[Any]) -> Iterator[Document]:
         if names != tuple(record):
             names = tuple(record)
             layout = find_layout(names, options)
-            if "text" in record and not options.columns:
+            has_offsets = not is_table or any(name in record for name in ANNOTATION_FIELDS)
+            if "text" in record and has_offsets and not options.columns:
                 # Offsets count in "text" as given, so a title beside it stays out.
                 layout = Layout(layout.ids, [(None, names.index("text"))])
         document = layout.document(list(record.values()), str(count))

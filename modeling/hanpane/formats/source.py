@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -54,20 +55,22 @@ class Source:
         """Return the first lines, for telling the format. Bad bytes are reported when they are read."""
         return self.head.decode(self.options.encoding, "replace").removeprefix("\ufeff")
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, limit: int | None = None) -> Iterator[str]:
         """Yield each line with its line end, and without a byte order mark."""
         reader = io.TextIOWrapper(self.stream, self.options.encoding, newline="")
+        limit = limit or MAX_DOCUMENT_SIZE
         count = 0
         while True:
-            self.number = count + 1
+            self.unit, self.number = "line", count + 1
             try:
-                line = reader.readline(MAX_DOCUMENT_SIZE + 1)
+                line = reader.readline(limit + 1)
             except UnicodeError as error:
                 raise self._undecodable(error, count) from None
             if not line:
                 self.number = count or None
                 return
-            check_size(len(line))
+            if len(line) > limit:
+                raise Malformed(f"this line is over the limit of {limit:,} characters; split the document")
             count += 1
             yield line.removeprefix("\ufeff") if count == 1 else line
 
@@ -131,7 +134,7 @@ def open_source(path: Path | None, name: str, options: Options) -> Iterator[Sour
         try:
             _look_ahead(source)
             for magic, module in COMPRESSIONS.values():
-                if source.head.startswith(magic):
+                if re.match(magic, source.head):
                     source.stream, source.compressed = import_module(module).open(source.stream), True
                     _look_ahead(source)
                     break
