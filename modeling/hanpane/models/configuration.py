@@ -1,0 +1,95 @@
+"""The configs of both models. Default values are the papers' sizes, and a size of 0 leaves a part out."""
+
+from dataclasses import field
+from typing import Any
+
+from huggingface_hub.dataclasses import strict
+from transformers import PreTrainedConfig
+
+from .lexicon import FORMAT_VERSION
+from .tags import bio_labels
+
+
+@strict
+class WordTaggerConfig(PreTrainedConfig):
+    """What HanPaNE and Mention2Vec share.
+
+    Args:
+        vocab_size, char_vocab_size, num_name_lists: As in the tokenizer's lexicon.
+        word_projection_size: Squeezes a word's embedding and character states. It is computed once for each distinct
+            word, and makes the first BiLSTM layer cheaper.
+        spacing_size: The embedding of the gaps before and after a word.
+        name_place_size: The embedding of a word's place in a match, for each list of names.
+        hidden_size: A direction of the BiLSTM over words.
+        emission_hidden_size: The hidden layer under the CRF (Mention2Vec's `g`).
+        mention_hidden_size: A direction of the BiLSTM over a mention. Without it, the CRF's tags carry the types.
+        type_hidden_size: The hidden layer that types a mention (Mention2Vec's `q`).
+        tag_scheme: The CRF's tags, "BIO" or "BIOES". Labels and logits are BIO in either case.
+        word_dropout: The share of word ids hidden in training.
+        consistency: How far Tagger moves a word's mention-or-not margin towards its mean over the document.
+        mention_bias: What Tagger adds to the score of every tag but O, to balance precision and recall.
+        temperature: What Tagger divides path scores by when it computes confidences.
+        abbreviations: Whether Tagger carries a defined abbreviation's status to all its uses.
+    """
+
+    format_version: int = FORMAT_VERSION
+    vocab_size: int = 80002
+    char_vocab_size: int = 256
+    num_name_lists: int = 0
+    word_embedding_size: int = 100
+    char_embedding_size: int = 25
+    char_hidden_size: int = 50
+    word_projection_size: int = 0
+    spacing_size: int = 0
+    name_place_size: int = 4
+    hidden_size: int = 200
+    num_hidden_layers: int = 1
+    emission_hidden_size: int = 0
+    mention_hidden_size: int = 0
+    type_hidden_size: int = 200
+    tag_scheme: str = "BIOES"
+    mention_types: list[str] = field(default_factory=lambda: ["CHEMICAL"])
+    dropout: float | int = 0.5
+    word_dropout: float | int = 0.0
+    consistency: float | int = 0.0
+    mention_bias: float | int = 0.0
+    temperature: float | int = 1.0
+    abbreviations: bool = False
+    pad_token_id: int | None = 0
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise ValueError(f"This model has format version {self.format_version}. Upgrade hanpane to open it.")
+        labels = bio_labels(self.mention_types)
+        self.id2label = dict(enumerate(labels))
+        self.label2id = {label: number for number, label in enumerate(labels)}
+        super().__post_init__(**kwargs)
+
+
+@strict
+class HanPaNEConfig(WordTaggerConfig):
+    """Watanabe et al. 2019.
+
+    Args:
+        lm_hidden_size: Each of the two character language models behind the contextual string embeddings.
+        decoder_hidden_size: The paraphrase decoder.
+    """
+
+    model_type = "hanpane"
+
+    lm_hidden_size: int = 2048
+    decoder_hidden_size: int = 400
+
+
+@strict
+class Mention2VecConfig(WordTaggerConfig):
+    """Stratos 2017. With `mention_hidden_size=0` it is that paper's baseline, a BiLSTM-CRF over typed tags."""
+
+    model_type = "mention2vec"
+
+    char_hidden_size: int = 25
+    hidden_size: int = 100
+    emission_hidden_size: int = 200
+    mention_hidden_size: int = 200
+    tag_scheme: str = "BIO"
+    dropout: float | int = 0.4

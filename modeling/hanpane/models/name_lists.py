@@ -1,0 +1,86 @@
+"""The dictionary feature: each word's place in the longest case-blind match, for each list of names."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from os import PathLike
+from typing import Self
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from .plain_text import plain_string
+from .words import BREAK, JOINED, WORD
+
+UNMATCHED, WHOLE, FIRST, MIDDLE, LAST = range(5)
+PLACES = 5
+MAX_LISTS = 8
+# Longer names are systematic ones, which a model knows by their shape.
+MAX_NAME_WORDS = 10
+_MODULUS = 4_294_966_769
+_FILTER_SHIFT = 9
+
+
+@lru_cache(maxsize=1 << 16)
+def _hash_and_shift(text: str) -> tuple[int, int]:
+    """The bytes as one number, so that `hash(a + b) == (hash(a) * shift(b) + hash(b)) % modulus`."""
+    data = text.lower().encode("utf-8", "surrogatepass")
+    return int.from_bytes(data) % _MODULUS, pow(256, len(data), _MODULUS)
+
+
+class NameLists:
+    """Sorted 32-bit hashes of names, each with one bit for each list that has the name."""
+
+    def __init__(self, hashes: np.ndarray, memberships: np.ndarray) -> None:
+        self.hashes = hashes
+        self.memberships = memberships
+        self.count = int(memberships.max(initial=0)).bit_length()
+
+    @classmethod
+    def build(cls, names: Iterable[tuple[int, str]]) -> Self:
+        """Take (list number, name) pairs."""
+        memberships: dict[int, int] = {}
+        for number, name in names:
+            if not 0 <= number < MAX_LISTS:
+                raise ValueError(f"A model can read at most {MAX_LISTS} lists of names.")
+            plain = " ".join(plain_string(name).split())
+            if 0 < len(WORD.findall(plain)) <= MAX_NAME_WORDS:
+                key = _hash_and_shift(plain)[0]
+                memberships[key] = memberships.get(key, 0) | 1 << number
+        hashes = sorted(memberships)
+        return cls(np.array(hashes, np.uint32), np.array([memberships[key] for key in hashes], np.uint8))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        return cls(**load_file(path))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        save_file({"hashes": self.hashes, "memberships": self.memberships}, path)
+
+    @cached_property
+    def _filter(self) -> np.ndarray:
+        """Rules out most hashes with one look-up, which costs a tenth of a binary search."""
+        present = np.zeros(1 << (32 - _FILTER_SHIFT), bool)
+        present[self.hashes >> _FILTER_SHIFT] = True
+        return present
+
+    def places(self, forms: Sequence[str], form_ids: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+        """Give (words, lists) places for the words `forms[form_ids]`."""
+        hashes, shifts = np.array([_hash_and_shift(form) for form in forms], np.uint64).reshape(-1, 2)[form_ids].T
+        spaced = gaps != JOINED
+        next_hashes = np.where(spaced, (shifts * ord(" ") + hashes) % _MODULUS, hashes)
+        next_shifts = np.where(spaced, shifts * 256 % _MODULUS, shifts)
+        stretches = np.cumsum(gaps == BREAK)
+
+        places = np.full((len(form_ids), self.count), UNMATCHED, np.int64)
+        for last in range(min(MAX_NAME_WORDS, len(form_ids))):  # ascending, so that longer matches overwrite
+            if last:
+                hashes = (hashes[:-1] * next_shifts[last:] + next_hashes[last:]) % _MODULUS
+            starts = np.flatnonzero(self._filter.take((hashes >> _FILTER_SHIFT).view(np.int64)))
+            keys = hashes[starts].astype(np.uint32)
+            rows = np.searchsorted(self.hashes, keys).clip(max=len(self.hashes) - 1)
+            found = (self.hashes[rows] == keys) & (stretches[starts] == stretches[starts + last])
+            matches, lists = np.nonzero(self.memberships[rows[found], None] >> np.arange(self.count) & 1)
+            pattern = [FIRST, *[MIDDLE] * (last - 1), LAST] if last else [WHOLE]
+            for step, place in enumerate(pattern):
+                places[starts[found][matches] + step, lists] = place
+        return places

@@ -1,0 +1,201 @@
+"""The network that HanPaNE and Mention2Vec both are: word encoder, CRF and, optionally, span typing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import PreTrainedModel
+from transformers import initialization as init
+from transformers.modeling_outputs import BaseModelOutput
+from transformers.utils import ModelOutput, can_return_tuple
+
+from .configuration import WordTaggerConfig
+from .crf import CRF
+from .encoder import WordEncoder
+from .layers import feed_forward
+from .span_typing import SpanTyper
+from .tags import UNLABELLED, TagScheme
+
+_LOWEST_LOGIT = -1e4
+
+
+@dataclass
+class TaggerOutput(ModelOutput):
+    """
+    Args:
+        loss: The CRF's and the typing head's negative log-likelihoods, divided by the number of words.
+        logits: (batch, words, labels) max-marginals over BIO labels, whose argmax is the Viterbi path.
+            A training step with labels skips these and all that follows.
+        mention_spans: (mentions, 3): the row, first word and last word of each decoded mention.
+        type_logits: (mentions, types), Mention2Vec's `mu`.
+        mention_states: (mentions, 2 * mention_hidden_size).
+    """
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+    mention_spans: Tensor | None = None
+    type_logits: Tensor | None = None
+    mention_states: Tensor | None = None
+
+
+class WordTaggerPreTrainedModel(PreTrainedModel):
+    config: WordTaggerConfig
+    base_model_prefix = "model"
+    accepts_loss_kwargs = False
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Embedding):
+            init.normal_(module.weight, std=0.5)
+        elif isinstance(module, nn.Linear):
+            init.xavier_uniform_(module.weight)
+            if module.bias is not None:
+                init.zeros_(module.bias)
+        elif isinstance(module, nn.LSTM | nn.LSTMCell):
+            for parameter in module.parameters():
+                init.uniform_(parameter, -(module.hidden_size**-0.5), module.hidden_size**-0.5)
+        elif isinstance(module, CRF):
+            init.zeros_(module.transitions)
+
+
+class WordTaggerModel(WordTaggerPreTrainedModel):
+    """The encoder alone: one state for each word."""
+
+    _keys_to_ignore_on_load_unexpected = [r"^emitter\.", r"^crf\.", r"^typer\."]  # noqa: RUF012
+
+    def __init__(self, config: WordTaggerConfig) -> None:
+        super().__init__(config)
+        self.encoder = WordEncoder(config)
+        self.post_init()
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.encoder.word_embeddings
+
+    def set_input_embeddings(self, value: nn.Embedding) -> None:
+        self.encoder.word_embeddings = value
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: Tensor,
+        char_ids: Tensor,
+        attention_mask: Tensor | None = None,
+        spacing_ids: Tensor | None = None,
+        name_places: Tensor | None = None,
+        **kwargs: Any,
+    ) -> BaseModelOutput:
+        mask = word_mask(input_ids, attention_mask)
+        if not mask.numel():
+            states = self.encoder.word_embeddings.weight.new_zeros(*mask.shape, 2 * self.config.hidden_size)
+        else:
+            states = self.encoder(input_ids, char_ids, mask.sum(1), spacing_ids, name_places)
+        return BaseModelOutput(last_hidden_state=states)
+
+
+class WordTaggerForTokenClassification(WordTaggerPreTrainedModel):
+    """Finds mentions with a CRF. Their types come from the span head or, without one, from the CRF's tags."""
+
+    base_class: type[WordTaggerModel] = WordTaggerModel
+
+    def __init__(self, config: WordTaggerConfig) -> None:
+        super().__init__(config)
+        self.scheme = TagScheme(config.tag_scheme, 1 if config.mention_hidden_size else len(config.mention_types))
+        self.model = self.base_class(config)
+        self.emitter = feed_forward(2 * config.hidden_size, config.emission_hidden_size, self.scheme.size)
+        self.crf = CRF(self.scheme.size, allowed=self.scheme.allowed)
+        self.typer = SpanTyper(config) if config.mention_hidden_size else None
+        self.post_init()
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: Tensor,
+        char_ids: Tensor,
+        attention_mask: Tensor | None = None,
+        spacing_ids: Tensor | None = None,
+        name_places: Tensor | None = None,
+        labels: Tensor | None = None,
+        untyped: Tensor | None = None,
+        **kwargs: Any,
+    ) -> TaggerOutput:
+        """
+        Args:
+            labels: (batch, words) ids of `config.id2label`. The loss sums over all choices where a label is -100.
+            untyped: (batch, words) booleans, true in mentions whose label gives the boundaries but not the type.
+        """
+        mask = word_mask(input_ids, attention_mask)
+        states = self.model(input_ids, char_ids, mask, spacing_ids, name_places, return_dict=True, **kwargs)[0]
+        emissions = self.emitter(states).float()
+        loss = None
+        if labels is not None:
+            untyped = torch.zeros_like(mask) if untyped is None else untyped.bool()
+            loss = self._loss(states, emissions, mask, labels.masked_fill(~mask, UNLABELLED), untyped)
+            if self.training:
+                return TaggerOutput(loss=loss)
+        return TaggerOutput(loss=loss, **self._predict(states, emissions, mask))
+
+    def _loss(self, states: Tensor, emissions: Tensor, mask: Tensor, labels: Tensor, untyped: Tensor) -> Tensor:
+        # A BIO label allows one or two of the CRF's tags, and its constraints leave one path through them.
+        tag_labels = torch.as_tensor(self.scheme.labels, device=labels.device)
+        any_type = (untyped | (self.typer is not None))[..., None]
+        allowed = torch.where(any_type, _role(labels)[..., None] == _role(tag_labels), labels[..., None] == tag_labels)
+        loss = self.crf.loss(emissions, allowed | (labels == UNLABELLED)[..., None], mask).sum()
+        if self.typer is not None:
+            firsts, lasts = _spans(labels)
+            typed = ~untyped.flatten()[firsts]
+            type_logits, _ = self.typer.type_spans(states.flatten(0, 1), firsts[typed], lasts[typed])
+            types = (labels.flatten()[firsts[typed]] - 1) // 2
+            loss = loss + nn.functional.cross_entropy(type_logits.float(), types, reduction="sum")
+            # Data-parallel training needs a gradient for every parameter, even from a batch with no typed mention.
+            loss = loss + 0 * sum(parameter.flatten()[0] for parameter in self.typer.lstm.parameters())
+        return loss / mask.sum().clamp(min=1)
+
+    def _predict(self, states: Tensor, emissions: Tensor, mask: Tensor) -> dict[str, Tensor]:
+        scores = self.crf.max_marginals(emissions, mask)
+        tag_labels = torch.as_tensor(self.scheme.labels, device=scores.device)
+        logits = scores.new_full((*mask.shape, int(tag_labels.max()) + 1), _LOWEST_LOGIT)
+        logits.scatter_reduce_(-1, tag_labels.expand_as(scores), scores, "amax")
+        logits[..., 0].masked_fill_(~mask, 0.0)
+
+        labels = logits.argmax(-1)
+        firsts, lasts = _spans(labels)
+        width = max(mask.shape[1], 1)
+        spans = torch.stack([firsts // width, firsts % width, lasts % width], dim=1)
+        if self.typer is None:
+            return {"logits": logits, "mention_spans": spans}
+
+        type_logits, mention_states = self.typer.type_spans(states.flatten(0, 1), firsts, lasts)
+        type_scores = logits.new_zeros(*mask.shape, type_logits.shape[1])
+        below_best = (type_logits - type_logits.amax(-1, keepdim=True)).float()
+        type_scores[labels > 0] = below_best.repeat_interleave(lasts - firsts + 1, dim=0)
+        typed_logits = (type_scores[..., None] + logits[..., None, 1:]).flatten(2)
+        return {
+            "logits": torch.cat([logits[..., :1], typed_logits], dim=-1),
+            "mention_spans": spans,
+            "type_logits": type_logits,
+            "mention_states": mention_states,
+        }
+
+
+def word_mask(input_ids: Tensor, attention_mask: Tensor | None) -> Tensor:
+    if attention_mask is None:
+        return torch.ones_like(input_ids, dtype=torch.bool)
+    mask = attention_mask.bool()
+    if (mask[:, 1:] & ~mask[:, :-1]).any():
+        raise ValueError('Padding must come after the words. Tokenize with `padding_side="right"`.')
+    return mask
+
+
+def _role(labels: Tensor) -> Tensor:
+    """BIO labels without their types: O stays 0, B is 1 and I is 2."""
+    return torch.where(labels > 0, 2 - labels % 2, labels)
+
+
+def _spans(labels: Tensor) -> tuple[Tensor, Tensor]:
+    """The first and the last word of each mention, as positions in the flattened batch."""
+    roles = _role(labels)
+    goes_on = nn.functional.pad(roles == 2, (0, 1))[:, 1:]
+    firsts = (roles == 1).flatten().nonzero()[:, 0]
+    stops = (~goes_on).flatten().nonzero()[:, 0]
+    return firsts, stops[torch.searchsorted(stops, firsts)]
