@@ -1,0 +1,80 @@
+"""Emissions to spans with confidences."""
+
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from hanpane.models import chain
+from hanpane.models.lexicon import EncodedTexts, padded_positions
+from hanpane.models.words import BREAK
+from hanpane.tagging.consistency import consistency_shifts, mention_margins
+from hanpane.tagging.runtime import Runtime
+from hanpane.tagging.settings import Settings
+from hanpane.tagging.windows import length_groups
+
+# Three words in a row whose O leads by this much are outside any mention. The chain falls apart there into short
+# stretches, which decode side by side in a few steps however long the text is.
+CERTAIN_MARGIN = 10.0
+_TRANSITIONS_A_CALL = 1 << 24
+_CELLS_WORTH_A_CALL = 4096
+
+
+class Spans(NamedTuple):
+    """Each mention's first and last word, its type in the CRF's own tags, and the probability of exactly that span."""
+
+    firsts: np.ndarray
+    lasts: np.ndarray
+    types: np.ndarray
+    probabilities: np.ndarray
+
+
+def decode(emissions: np.ndarray, encoded: EncodedTexts, settings: Settings, runtime: Runtime) -> Spans:
+    scheme = settings.scheme
+    margins = mention_margins(emissions)
+    shifts = np.full(len(margins), float(settings.mention_bias))
+    if settings.consistency:
+        shifts += consistency_shifts(margins, encoded, settings.consistency)
+    firsts, lengths = _open_stretches(margins + shifts > -CERTAIN_MARGIN, encoded.gaps == BREAK)
+
+    tags = np.zeros(len(margins), np.int64)
+    terms = np.zeros((3, len(margins)))
+    for group in length_groups(lengths, _TRANSITIONS_A_CALL // scheme.size**2, slack=_CELLS_WORTH_A_CALL):
+        positions, mask = padded_positions(firsts[group], lengths[group])
+        scores = emissions[positions].astype(np.float64)
+        scores[..., 0] -= shifts[positions]
+        path, *row_terms = _decode_rows(scores, mask, settings, runtime)
+        tags[positions[mask]] = path.T[mask]
+        terms[:, positions[mask]] = [term.T[mask] for term in row_terms]
+
+    firsts, lasts = scheme.spans(tags)
+    opening, going_on, closing = terms
+    going_on[~scheme.continues[tags]] = 0.0
+    log_probabilities = opening[firsts] + np.add.reduceat(going_on, firsts) + closing[lasts]
+    return Spans(firsts, lasts, scheme.types[tags[firsts]], np.exp(log_probabilities).clip(max=1.0))
+
+
+def _open_stretches(in_doubt: np.ndarray, after_break: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The runs of words that are in doubt or next to one that is, as (firsts, lengths). None crosses a break."""
+    joined = ~after_break[1:]
+    is_open = in_doubt.copy()
+    is_open[1:] |= in_doubt[:-1] & joined
+    is_open[:-1] |= in_doubt[1:] & joined
+    linked = is_open[1:] & is_open[:-1] & joined
+    firsts = np.flatnonzero(is_open & np.append(True, ~linked))
+    lasts = np.flatnonzero(is_open & np.append(~linked, True))
+    return firsts, lasts - firsts + 1
+
+
+def _decode_rows(scores: np.ndarray, mask: np.ndarray, settings: Settings, runtime: Runtime) -> list[np.ndarray]:
+    """Give the (words, rows) path and the three terms of its spans' probabilities, computed where the network runs."""
+    xp, to_device = runtime.xp, runtime.to_device
+    transitions = np.where(settings.scheme.allowed, runtime.transitions, -inf).astype(np.float64)
+    transitions[-1, -1] = 0.0
+    matrix = to_device(transitions)
+    lattice = chain.make_lattice(xp, to_device(scores), to_device(mask))
+    path = chain.viterbi(xp, lattice, matrix)
+    sums = chain.posterior(xp, lattice / settings.temperature, matrix / settings.temperature)
+    with np.errstate(divide="ignore"):  # B and I cannot close a mention under BIOES
+        terms = chain.span_log_probabilities(xp, sums, path, to_device(np.append(settings.scheme.continues, False)))
+    return [runtime.to_numpy(array) for array in (path[1:-1], *terms)]

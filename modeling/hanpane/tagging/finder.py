@@ -1,0 +1,83 @@
+"""One batch of documents through a network: words, emissions, spans, types."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from hanpane.documents import Document, Mention
+from hanpane.models.lexicon import Lexicon
+from hanpane.tagging.decoding import decode
+from hanpane.tagging.runtime import Runtime
+from hanpane.tagging.settings import Settings
+from hanpane.tagging.windows import passages
+
+if TYPE_CHECKING:
+    from hanpane.models.word_tagger import WordTaggerForTokenClassification
+
+# So that a stream of empty texts fills a batch too.
+_CHARACTERS_A_TEXT = 32
+
+
+class Passage(NamedTuple):
+    """A document, or a part of a very long one that starts at `offset`."""
+
+    text: str
+    offset: int = 0
+    words: list[tuple[int, int]] | None = None
+
+
+Sized = TypeVar("Sized", Document, Passage)
+
+
+def passages_of(document: Document) -> Iterator[Passage]:
+    for start, end in passages(document.text):
+        words = document.words and [(a - start, min(b, end) - start) for a, b in document.words if start <= a < end]
+        yield Passage(document.text[start:end], start, words)
+
+
+def batches(items: Iterable[Sized], characters: int) -> Iterator[list[Sized]]:
+    batch: list[Sized] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += len(item.text) + _CHARACTERS_A_TEXT
+        if size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+class Finder:
+    """A model, ready to find mentions. It is safe to share between threads."""
+
+    def __init__(self, settings: Settings, lexicon: Lexicon, runtime: Runtime) -> None:
+        self.settings = settings
+        self.lexicon = lexicon
+        self.runtime = runtime
+
+    @classmethod
+    def from_torch(cls, model: "WordTaggerForTokenClassification", lexicon: Lexicon) -> Self:
+        from hanpane.tagging.torch_runtime import TorchRuntime
+
+        return cls(Settings.from_config(model.config.to_dict()), lexicon, TorchRuntime(model, lexicon))
+
+    def find(self, batch: Sequence[Passage]) -> list[list[Mention]]:
+        """Give each passage's mentions, with offsets that count in its document."""
+        encoded = self.lexicon.encode([self.lexicon.split(passage.text, passage.words) for passage in batch])
+        found: list[list[Mention]] = [[] for _ in batch]
+        if not encoded.forms:
+            return found
+        emissions, states = self.runtime.read(encoded)
+        firsts, lasts, types, probabilities = decode(emissions, encoded, self.settings, self.runtime)
+        if self.settings.mention_hidden_size and len(firsts) and len(self.settings.mention_types) > 1:
+            types = self.runtime.type_spans(states, firsts, lasts)[0].argmax(-1)
+
+        owners = np.searchsorted(encoded.bounds, firsts, side="right") - 1
+        columns = owners, encoded.starts[firsts], encoded.ends[lasts], types, probabilities.round(4)
+        names = self.settings.mention_types
+        for owner, start, end, type_id, score in zip(*(column.tolist() for column in columns), strict=True):
+            text, offset, _ = batch[owner]
+            found[owner].append(Mention(offset + start, offset + end, text[start:end], names[type_id], score))
+        return found

@@ -1,0 +1,1 @@
+"""Training models from recipes. Everything here needs the `train` extra."""

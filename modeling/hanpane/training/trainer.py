@@ -1,0 +1,35 @@
+"""transformers' Trainer, evaluating on character spans as users will."""
+
+from typing import Any
+
+from accelerate.utils import gather_object
+from transformers import Trainer
+
+from hanpane.evaluation.scores import score_spans, spans_of
+from hanpane.tagging.finder import Finder
+from hanpane.tagging.tagger import Tagger
+
+
+class TaggerTrainer(Trainer):
+    """Its `eval_dataset` is a list of annotated documents."""
+
+    def evaluate(
+        self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
+    ) -> dict[str, float]:
+        documents = self.eval_dataset if eval_dataset is None else eval_dataset
+        mine = documents[self.args.process_index :: self.args.world_size]
+        model = self.accelerator.unwrap_model(self.model).eval()
+        tagged = Tagger(Finder.from_torch(model, self.processing_class.lexicon), threads=1).tag(mine)
+        pairs = gather_object(list(zip(map(spans_of, tagged), map(spans_of, mine), strict=True)))
+        scores = score_spans(*zip(*pairs, strict=True))
+        values = {
+            "precision": scores.untyped.precision,
+            "recall": scores.untyped.recall,
+            "untyped_f1": scores.untyped.f1,
+            "typed_f1": scores.typed.f1,
+            "documents": len(pairs),
+        }
+        metrics = {f"{metric_key_prefix}_{name}": value for name, value in values.items()}
+        self.log(metrics)
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        return metrics
