@@ -9,6 +9,7 @@ from hanpane.formats.source import Malformed, check_size
 
 _ID_SEPARATOR = re.compile(r"[|;]|[,+](?=\s*(?:MESH:|OMIM:|[CD][0-9]{6}))")
 _BARE_MESH_ID = re.compile(r"[CD](?:[0-9]{6}|[0-9]{9})")
+_MAX_MENTION = 10_000
 _NO_ID = "-1"
 NOT_LINKED = "-"
 
@@ -52,6 +53,8 @@ def checked_mention(text: str, start: int, end: int, stated: object, type: str) 
     # CHEMDNER's test set has four empty mentions, which its published count includes.
     if not 0 <= start <= end <= len(text) or (start == end and stated != ""):
         raise Malformed(f"the offsets {start} to {end} are no span of the text, which has {len(text)} characters")
+    if end - start > _MAX_MENTION:
+        raise Malformed(f"the mention at {start} to {end} is over the limit of {_MAX_MENTION:,} characters")
     found = text[start:end]
     if stated is not None and stated != found and _comparable(str(stated)) != _comparable(found):
         raise Malformed(f"the mention at {start} to {end} is given as {shown(stated)}, but the text has {shown(found)}")

@@ -18,7 +18,7 @@ def read(source: Source) -> Iterator[Document]:
     companion = annotations_beside(source.path, "chemdner")
     if source.options.annotated and not companion:
         raise Malformed("its annotations are missing: X.abstracts.txt needs X.annotations.txt beside it")
-    rows = _annotation_rows(companion, source) if companion else {}
+    rows = _annotation_rows(companion, source) if companion and source.options.annotated else {}
     unused = set(rows)
     for document_id, title, abstract in _rows(source, "id, title and abstract", 3):
         document = title_and_abstract(document_id, title, abstract)

@@ -90,7 +90,7 @@ def read(source: Source) -> Iterator[Document]:
         elif ontonotes:
             builder.add(*_ontonotes_word(line.split(), builder.open))
         else:
-            fields = re.split(r" *\t *" if "\t" in line else " +", line)
+            fields = [field.strip(" ") for field in line.split("\t")] if "\t" in line else re.split(" +", line)
             tag = _parse_tag(fields[-1]) if len(fields) > 1 else None
             if line.startswith("#") and not tag and not builder.in_sentence:
                 continue  # a comment

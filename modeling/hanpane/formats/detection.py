@@ -37,6 +37,8 @@ def detect_format(source: Source) -> str:
     _refuse_binary(source)
     head = source.head_text().lstrip()
     if suffix in _FORMAT_OF_SUFFIX:
+        if _FORMAT_OF_SUFFIX[suffix] == "jsonl" and _is_bioc_json(head):
+            return "bioc-json"
         return _FORMAT_OF_SUFFIX[suffix]
     if annotations_beside(source.path, "chemdner"):
         return "chemdner"
@@ -45,7 +47,7 @@ def detect_format(source: Source) -> str:
     if format := _xml_format(head, by_name=suffix in (".xml", ".nxml")):
         return format
     if suffix == ".json" or re.match(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:', head):
-        if re.search(r'"infons"\s*:\s*\{|"passages"\s*:\s*\[\s*\{', head):
+        if _is_bioc_json(head):
             return "bioc-json"
         return "json" if suffix == ".json" or re.match(r"\[|\{\s*\n", head) else "jsonl"
     if re.match(r"[^|\t\n]+\|[tT]\|", head):
@@ -80,6 +82,10 @@ def _xml_format(head: str, by_name: bool) -> str | None:
         found = f"its root element is <{root[1][:60]}>" if root else "it has no XML element"
         raise Malformed(f"this is not PubMed XML, JATS or BioC: {found}; --format text reads it as plain text")
     return None
+
+
+def _is_bioc_json(head: str) -> bool:
+    return bool(re.search(r'"infons"\s*:\s*\{|"passages"\s*:\s*\[\s*\{\s*"(?:offset|bioctype)"', head))
 
 
 def _is_conll(head: str) -> bool:

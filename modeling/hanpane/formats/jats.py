@@ -9,7 +9,7 @@ from hanpane.formats.source import Source
 from hanpane.formats.xml_records import Element, local_name, read_elements
 
 _DIVISIONS = ("sec", "app-group", "app", "ack", "notes", "glossary")
-_MAX_HEADING = 200
+_MAX_NAME = 300
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -46,7 +46,7 @@ def _parts(article: Element) -> Iterator[tuple[str, str]]:
 
 def _division(element: Element, headings: list[str]) -> Iterator[tuple[str, str]]:
     """Yield the text in order, each part named by the headings above it."""
-    name = " / ".join(headings) or "body"
+    name = " / ".join(headings)[:_MAX_NAME] or "body"
     loose = element.makeelement("sec")
     loose.text = element.text
     for child in list(element):
@@ -54,7 +54,7 @@ def _division(element: Element, headings: list[str]) -> Iterator[tuple[str, str]
             loose.append(child)
             continue
         yield name, plain_text(loose)
-        heading = " ".join(plain_text(child.find("{*}title")).split())[:_MAX_HEADING]
+        heading = " ".join(plain_text(child.find("{*}title")).split())[:_MAX_NAME]
         yield from _division(child, [*headings, heading] if heading else headings)
         loose = element.makeelement("sec")
         loose.text = child.tail

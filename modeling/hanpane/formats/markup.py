@@ -5,27 +5,8 @@ import re
 from hanpane.formats.xml_records import Element, entity_text, local_name
 
 _BLOCKS = frozenset(
-    [
-        "p",
-        "title",
-        "subtitle",
-        "sec",
-        "caption",
-        "list",
-        "list-item",
-        "def-item",
-        "disp-quote",
-        "disp-formula",
-        "preformat",
-        "tr",
-        "fn",
-        "attrib",
-        "statement",
-        "speech",
-        "verse-line",
-        "table-wrap-foot",
-        "DispFormula",
-    ]
+    {"p", "title", "subtitle", "sec", "caption", "list", "list-item", "def-item", "tr", "table-wrap-foot"}
+    | {"disp-quote", "disp-formula", "DispFormula", "preformat", "attrib", "statement", "speech", "verse-line"}
 )
 # These stand in a paragraph's markup, but are printed outside it.
 _FLOATS = frozenset(

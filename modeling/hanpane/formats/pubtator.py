@@ -40,7 +40,7 @@ def read(source: Source) -> Iterator[Document]:
         elif line.strip():
             if not document:
                 raise Malformed(f"expected a title line such as 'id|t|title', but found {shown(line)}")
-            _add_annotation(document, line)
+            _add_annotation(document, line, source.options.annotated)
             awaits_abstract = False
             if raw == line and [m.ids is None for m in document.mentions[-2:]] == [False, True]:
                 raise Malformed("the last line has no identifier and no line end; the file is cut off")
@@ -50,7 +50,7 @@ def read(source: Source) -> Iterator[Document]:
         yield sort_mentions(document)
 
 
-def _add_annotation(document: Document, line: str) -> None:
+def _add_annotation(document: Document, line: str, wanted: bool) -> None:
     fields = line.split("\t")
     if 4 <= len(line.rstrip().split("\t")) <= 5 and fields[1][:1].isalpha() and fields[0].strip() == document.id:
         return  # a relation, such as "227508 CID D008750 D007022"
@@ -58,6 +58,8 @@ def _add_annotation(document: Document, line: str) -> None:
         raise Malformed(f"expected id, start, end, text and type between tabs, but found {shown(line)}")
     if fields[0].strip() != document.id:
         raise Malformed(f"a mention of document {shown(fields[0])} stands under document {shown(document.id)}")
+    if not wanted:
+        return
     start, end = parse_offset(fields[1]), parse_offset(fields[2])
     mention = checked_mention(document.text, start, end, fields[3], fields[4].strip())
     mention.ids = parse_ids(fields[5]) if len(fields) > 5 else None

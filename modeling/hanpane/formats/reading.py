@@ -32,7 +32,7 @@ def read_documents(
         format: One of `INPUT_FORMATS`. By default each file's name and first lines decide.
         columns: The fields of a table or of JSON Lines that hold the text, in order.
         id_column: The field that holds the id.
-        annotated: Demand mentions, so that an input without annotations is an error. Otherwise they may be left unread.
+        annotated: Read the mentions too, and refuse an input that has no annotations. Otherwise there are none.
 
     Raises:
         InputError: On reaching a fault in the input, which may be after earlier documents were yielded.
@@ -84,4 +84,7 @@ def _read_file(path: Path | None, name: str, format: str | None, options: Option
         format = format or detect_format(source)
         if options.annotated and format not in ANNOTATED_FORMATS:
             raise Malformed(f"the {format} format holds no annotations; these do: {', '.join(ANNOTATED_FORMATS)}")
-        yield from reader_of(format)(source)
+        for document in reader_of(format)(source):
+            if not options.annotated:
+                document.mentions = []
+            yield document

@@ -76,12 +76,17 @@ class Source:
 
     def text(self) -> str:
         """Return the whole input as one document's text, with its line ends as they are."""
-        text = io.StringIO(newline="")
-        for line in self.lines():
-            text.write(line)
-            check_size(text.tell())
-        self.number = None
-        return text.getvalue()
+        decoder = codecs.getincrementaldecoder(self.options.encoding)()
+        pieces: list[str] = []
+        size = 0
+        try:
+            while block := self.stream.read(HEAD_BYTES):
+                pieces.append(decoder.decode(block))
+                check_size(size := size + len(pieces[-1]))
+            pieces.append(decoder.decode(b"", final=True))
+        except UnicodeError as error:
+            raise self._undecodable(error, sum(piece.count("\n") for piece in pieces)) from None
+        return "".join(pieces).removeprefix("\ufeff")
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
@@ -102,7 +107,10 @@ class Source:
         # Decoding runs a block ahead of the lines handed out.
         ahead = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
         self.number = lines_read + ahead + 1
-        return self.error(not_in_encoding(self.options.encoding))
+        cause = not_in_encoding(self.options.encoding)
+        if getattr(error, "reason", "") in ("unexpected end of data", "truncated data"):
+            cause = f"the file is cut off inside a character, or {cause}"
+        return self.error(cause)
 
 
 def not_in_encoding(encoding: str) -> str:

@@ -16,6 +16,13 @@ Element: TypeAlias = Any
 _NOT_EXPANDED = "which is not expanded, for safety; put its text in its place"
 
 
+class _NothingExternal(etree.Resolver):
+    """A second guard, since libxml2 loads a DTD as the side effect of several parser options."""
+
+    def resolve(self, url: str, public_id: str, context: Any) -> Any:
+        return self.resolve_string("", context)
+
+
 def read_elements(source: Source, tags: Collection[str], roots: Collection[str]) -> Iterator[Element]:
     """Yield each complete element named in `tags`, in any namespace. It is freed when the next is asked for."""
     transcoded = not is_utf8(source.options.encoding)
@@ -28,8 +35,8 @@ def read_elements(source: Source, tags: Collection[str], roots: Collection[str])
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
+    parser.resolvers.add(_NothingExternal())
     root = None
     held = 0
     for chunk in _chunks(source, transcoded):
