@@ -1,5 +1,6 @@
 """Annotated windows to the arguments of a model's `forward`."""
 
+import zlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from hanpane.documents import Document, Mention
 from hanpane.models.lexicon import Lexicon, padded_positions
 from hanpane.models.tags import UNLABELLED
 from hanpane.models.words import Words
+from hanpane.training.rare import RareHider
 
 
 def covered_words(words: Words, mention: Mention) -> tuple[int, int]:
@@ -19,7 +21,10 @@ def covered_words(words: Words, mention: Mention) -> tuple[int, int]:
 class TaggingCollator:
     """Labels each word. A mention that ends inside a word takes all of it; of two that overlap, the longer stays."""
 
-    def __init__(self, lexicon: Lexicon, mention_types: Sequence[str], max_words: int) -> None:
+    def __init__(
+        self, lexicon: Lexicon, mention_types: Sequence[str], max_words: int, hide_rare: RareHider | None = None
+    ) -> None:
+        self.hide_rare = hide_rare
         self.lexicon = lexicon
         self.type_ids = {name: number for number, name in enumerate(mention_types)}
         self.max_words = max_words
@@ -42,4 +47,7 @@ class TaggingCollator:
                 labels[row, first] -= 1
                 untyped[row, first:stop] = not mention.type
         inputs = {**self.lexicon.model_inputs(encoded, positions, mask), "labels": labels, "untyped": untyped}
+        if self.hide_rare:
+            # The windows follow from the step and the seed, so a resumed run hides the same words.
+            inputs = self.hide_rare(inputs, np.random.default_rng(zlib.crc32(inputs["input_ids"].tobytes())))
         return {name: torch.from_numpy(array) for name, array in inputs.items()}

@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from os import PathLike
 from pathlib import Path
 from types import UnionType
@@ -65,6 +66,7 @@ class Recipe:
     lexicon: LexiconRecipe = field(default_factory=LexiconRecipe)
     window_words: int = 128
     noise: Noise = field(default_factory=Noise)
+    rare_unknown: float = 0.0  # a: a word or character seen n times becomes unknown with probability a / (n + a)
     training: dict[str, Any] = field(default_factory=dict)  # fields of transformers' TrainingArguments
 
     def __post_init__(self) -> None:
@@ -74,19 +76,38 @@ class Recipe:
 
 
 def read_recipe(path: str | PathLike[str], overrides: Collection[str] = ()) -> Recipe:
-    """Read a recipe. Each override is `key=value`, such as `training.seed=2`."""
-    try:
-        fields = yaml.safe_load(Path(path).read_bytes())
-    except OSError as error:
-        raise InputError(path, error.strerror or str(error)) from error
-    except yaml.YAMLError as error:
-        raise InputError(path, " ".join(str(error).split())) from error
+    """Read a recipe. Each override is `key=value`, such as `training.seed=2`.
+
+    The key `extends` names one or more recipes, relative to this one, to start from. Later ones win, and sections merge
+    key by key.
+    """
+    fields = _read_fields(Path(path), ())
     try:
         for override in overrides:
             _override(fields, override)
         return _convert(fields, Recipe, "the recipe")
     except HanpaneError as error:
         raise InputError(path, str(error)) from error
+
+
+def _read_fields(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    if path.resolve() in children:
+        raise InputError(path, "this recipe extends itself")
+    try:
+        own = _convert(yaml.safe_load(path.read_bytes()), dict, "the recipe")
+        parents = _convert(own.pop("extends", []), list[str], "extends")
+    except OSError as error:
+        raise InputError(path, error.strerror or str(error)) from error
+    except (yaml.YAMLError, HanpaneError) as error:
+        raise InputError(path, " ".join(str(error).split())) from error
+    inherited = [_read_fields(path.parent / parent, (*children, path.resolve())) for parent in parents]
+    return reduce(_merge, [*inherited, own])
+
+
+def _merge(old: Any, new: Any) -> Any:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    return old | {key: _merge(old.get(key), value) for key, value in new.items()}
 
 
 def _override(fields: Any, override: str) -> None:

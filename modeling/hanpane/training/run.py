@@ -2,6 +2,7 @@
 
 import gc
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -10,6 +11,7 @@ from transformers.trainer_utils import get_last_checkpoint
 
 from hanpane.training.collator import TaggingCollator
 from hanpane.training.noise import add_noise
+from hanpane.training.rare import RareHider
 from hanpane.training.recipe import Recipe
 from hanpane.training.setup import starting_point
 from hanpane.training.sources import load_source
@@ -35,13 +37,14 @@ def train(recipe: Recipe) -> None:
     windows = TrainingWindows(
         streams, shares, arguments.max_steps * windows_a_step, partial(add_noise, noise=recipe.noise), arguments.seed
     )
+    hide_rare = RareHider(chain(*sources), tokenizer.lexicon, recipe.rare_unknown) if recipe.rare_unknown else None
     trainer = TaggerTrainer(
         model=model,
         args=arguments,
         train_dataset=windows,
         eval_dataset=validation,
         processing_class=tokenizer,
-        data_collator=TaggingCollator(tokenizer.lexicon, model.config.mention_types, recipe.window_words),
+        data_collator=TaggingCollator(tokenizer.lexicon, model.config.mention_types, recipe.window_words, hide_rare),
     )
     trainer.train(resume_from_checkpoint=get_last_checkpoint(arguments.output_dir))
     if trainer.is_world_process_zero():
