@@ -1,10 +1,24 @@
 """Find chemical names in scientific text."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from hanpane.documents import Document, Mention, Section
 from hanpane.errors import HanpaneError, InputError
 
+if TYPE_CHECKING:
+    from hanpane.tagging.tagger import Tagger
+
+__version__ = "0.1.0"
 DEFAULT_MODEL = str(Path(__file__).parent / "bundled" / "model")
 
-__all__ = ["DEFAULT_MODEL", "Document", "HanpaneError", "InputError", "Mention", "Section"]
+__all__ = ["DEFAULT_MODEL", "Document", "HanpaneError", "InputError", "Mention", "Section", "Tagger"]
+
+
+def __getattr__(name: str) -> Any:
+    # Tagger brings numpy with it, which `import hanpane` should not.
+    if name == "Tagger":
+        from hanpane.tagging.tagger import Tagger
+
+        return Tagger
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -67,7 +67,7 @@ class CRF(nn.Module):
     def loss(self, emissions: Tensor, tags: Tensor, mask: Tensor | None = None) -> Tensor:
         """The negative log-likelihood of each row, (batch,).
 
-        `tags` is (batch, words), where -100 allows any tag, or (batch, words, tags) booleans that mark the allowed ones.
+        `tags` is (batch, words), where -100 allows any tag, or (batch, words, tags) booleans, true where allowed.
         """
         mask = self._mask(emissions, mask)
         if tags.dim() == 2:

@@ -79,9 +79,9 @@ class Lexicon:
         }
 
     @classmethod
-    def load(cls, lexicon_file: str | PathLike[str], names_file: str | PathLike[str] | None = None) -> Self:
+    def load(cls, lexicon_file: str | PathLike[str], names: NameLists | None = None) -> Self:
         fields = json.loads(Path(lexicon_file).read_bytes())
-        return cls(**fields, names=NameLists.load(names_file) if names_file else None)
+        return cls(**fields, names=names)
 
     def save(self, folder: str | PathLike[str]) -> list[Path]:
         fields = {"words": self.words, "characters": self.characters, "keeps_given_words": self.keeps_given_words}

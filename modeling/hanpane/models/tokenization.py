@@ -9,6 +9,7 @@ from transformers.tokenization_utils_base import TruncationStrategy
 from transformers.utils import PaddingStrategy
 
 from .lexicon import LEXICON_FILE, NAMES_FILE, SPECIAL_WORDS, SPELLING_WIDTH, UNKNOWN, Lexicon, padded_positions
+from .name_lists import NameLists
 from .words import word_key
 
 
@@ -41,7 +42,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
         if lexicon is None:
             if lexicon_file is None:
                 raise ValueError(f"The tokenizer needs a `lexicon`, or a model folder that has {LEXICON_FILE}.")
-            lexicon = Lexicon.load(lexicon_file, names_file)
+            lexicon = Lexicon.load(lexicon_file, NameLists.load(names_file) if names_file else None)
         self.lexicon = lexicon
         self._tokens = [*SPECIAL_WORDS, *lexicon.words]
         pad_token, unk_token = SPECIAL_WORDS

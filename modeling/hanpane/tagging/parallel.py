@@ -7,12 +7,26 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
+import numpy as np
+
+from hanpane.tagging.runtime import Runtime
+
+# Past this, threads only wait for the lock.
+_MOST_THREADS = 6
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def default_threads(runtime: Runtime) -> int:
+    """The network and numpy release the interpreter's lock. Torch on a CPU already spreads each call over the cores."""
+    if hasattr(runtime, "model") and runtime.xp is np:
+        return 1
+    return min(available_cores(), _MOST_THREADS)
 
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:

@@ -1,26 +1,98 @@
 """The entry class."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from os import PathLike
 
-from hanpane.documents import Document
+from hanpane import DEFAULT_MODEL
+from hanpane.documents import Document, Mention
+from hanpane.errors import HanpaneError
 from hanpane.tagging.abbreviations import apply_definitions, find_definitions
-from hanpane.tagging.finder import Finder, batches, passages_of
+from hanpane.tagging.finder import Finder, Passage, batches, passages_of
+from hanpane.tagging.loading import load_finder
+from hanpane.tagging.model_folder import ModelFolder
+from hanpane.tagging.parallel import default_threads, ordered_map
+
+_SHORT_FORM_TYPE = "ABBREVIATION"
 
 
 class Tagger:
-    def __init__(self, model: str | PathLike[str] | Finder, *, threads: int = 1) -> None:
-        assert isinstance(model, Finder)
-        self.finder = model
+    """Finds mentions in texts of any length.
 
-    def tag(self, texts: Iterable[Document]) -> list[Document]:
+    Args:
+        model: A model's folder, or its id on the Hugging Face Hub. The bundled chemical model is the default.
+        link: Give each mention its identifiers, preferred name, InChIKey and SMILES.
+        index: A folder that `hanpane index` wrote, to link with in place of the bundled index. It implies `link`.
+        threshold: Leave out mentions whose confidence is below this.
+        runtime: "onnx" (int8, on the CPU) or "torch". "auto" takes the fastest that the model and machine allow.
+        device: "cpu", or a torch device such as "cuda:1". "auto" takes a GPU if there is one.
+        threads: How many batches to work on at once. The default suits the runtime and the machine.
+    """
+
+    def __init__(
+        self,
+        model: str | PathLike[str] | Finder = DEFAULT_MODEL,
+        *,
+        link: bool = False,
+        index: str | PathLike[str] | None = None,
+        threshold: float = 0.0,
+        runtime: str = "auto",
+        device: str = "auto",
+        threads: int | None = None,
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise HanpaneError(f"the threshold must be between 0 and 1, not {threshold}")
+        if threads is not None and threads < 1:
+            raise HanpaneError(f"the number of threads must be at least 1, not {threads}")
+        self.finder = model if isinstance(model, Finder) else load_finder(ModelFolder(model), runtime, device)
+        self.threshold = threshold
+        self.threads = threads or default_threads(self.finder.runtime)
+        self.linker = None
+        if link or index is not None:
+            from hanpane.linking.linker import Linker
+
+            self.linker = Linker(index)
+
+    def tag(self, texts: Iterable[str | Document]) -> list[Document]:
+        """Give one new document for each text, in order. A string's id is its position, counted from 1."""
         return list(self.stream(texts))
 
-    def stream(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for batch in batches(documents, self.finder.runtime.characters_a_batch):
-            for document, mentions in zip(batch, self.finder.find([next(passages_of(d)) for d in batch]), strict=True):
-                document = replace(document, mentions=mentions)
-                if self.finder.settings.abbreviations:
-                    apply_definitions(document, find_definitions(document.text))
-                yield document
+    def stream(self, texts: Iterable[str | Document]) -> Iterator[Document]:
+        """As `tag`, but it reads and yields as it goes, in bounded memory."""
+        if isinstance(texts, str | bytes | Document):
+            raise TypeError("Tagger takes a list of texts. For one text, call tagger.tag([text])[0].")
+        return self._stream(texts)
+
+    def _stream(self, texts: Iterable[str | Document]) -> Iterator[Document]:
+        waiting: deque[tuple[Document, int]] = deque()
+
+        def passages() -> Iterator[Passage]:
+            for number, text in enumerate(texts, 1):
+                document = Document(str(number), text) if isinstance(text, str) else text
+                if not isinstance(document, Document):
+                    raise TypeError(f"Text {number} is of type {type(text).__name__}; it must be a str or a Document.")
+                parts = list(passages_of(document))
+                waiting.append((document, len(parts)))
+                yield from parts
+
+        work = batches(passages(), self.finder.runtime.characters_a_batch)
+        found = chain.from_iterable(ordered_map(self.finder.find, work, self.threads))
+        for mentions in found:
+            document, count = waiting.popleft()
+            for _ in range(count - 1):
+                mentions += next(found)
+            yield self._finish(document, mentions)
+
+    def _finish(self, source: Document, mentions: list[Mention]) -> Document:
+        document = replace(source, mentions=mentions)
+        settings = self.finder.settings
+        definitions = find_definitions(document.text) if mentions and (settings.abbreviations or self.linker) else []
+        if settings.abbreviations:
+            apply_definitions(document, definitions, _SHORT_FORM_TYPE)
+        if self.threshold:
+            document.mentions = [mention for mention in document.mentions if (mention.score or 0) >= self.threshold]
+        if self.linker:
+            self.linker.link(document, [(definition.short, definition.long) for definition in definitions])
+        return document

@@ -1,0 +1,1 @@
+"""The commands. Each module has `add_arguments` and `run`, and its docstring is its help."""

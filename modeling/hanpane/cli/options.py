@@ -1,0 +1,65 @@
+"""Options that several commands share."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from hanpane import DEFAULT_MODEL
+from hanpane.documents import Document
+from hanpane.formats import INPUT_FORMATS, read_documents
+
+if TYPE_CHECKING:
+    from hanpane.tagging.tagger import Tagger
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument("--format", choices=INPUT_FORMATS, help="by default, each file's name and first lines decide")
+    group.add_argument("--encoding", default="utf-8", help="of text files (default: %(default)s)")
+    group.add_argument(
+        "--columns", type=lambda names: names.split(","), metavar="A,B", help="the fields that hold the text"
+    )
+    group.add_argument("--id-column", metavar="NAME", help="the field that holds the id")
+
+
+def read_inputs(
+    paths: Iterable[str | PathLike[str]], args: argparse.Namespace, annotated: bool = False
+) -> Iterator[Document]:
+    for path in paths:
+        yield from read_documents(
+            path,
+            format=args.format,
+            encoding=args.encoding,
+            columns=args.columns,
+            id_column=args.id_column,
+            annotated=annotated,
+        )
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("tagging")
+    group.add_argument("--model", help="a folder or a Hub id (default: the bundled model)")
+    group.add_argument("--link", action="store_true", help="add identifiers, preferred names and structures")
+    group.add_argument("--index", metavar="FOLDER", help="link with an index that `hanpane index` built")
+    group.add_argument("--threshold", type=float, default=0.0, metavar="P", help="the lowest confidence to keep")
+    group.add_argument("--runtime", choices=("auto", "onnx", "torch"), default="auto")
+    group.add_argument("--device", default="auto", help="cpu, cuda, cuda:1 ... (default: a GPU if there is one)")
+    group.add_argument("--threads", type=int, metavar="N", help="batches to work on at once")
+
+
+def make_tagger(args: argparse.Namespace) -> "Tagger":
+    from hanpane.tagging.tagger import Tagger
+
+    names = ("link", "index", "threshold", "runtime", "device", "threads")
+    return Tagger(args.model or DEFAULT_MODEL, **{name: getattr(args, name) for name in names})
+
+
+def with_progress(documents: Iterable[Document]) -> Iterable[Document]:
+    """Count documents on a terminal, once the work has taken a second."""
+    if not sys.stderr.isatty():
+        return documents
+    from tqdm import tqdm
+
+    return tqdm(documents, unit=" documents", delay=1, smoothing=0.02)
