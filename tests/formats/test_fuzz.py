@@ -49,3 +49,12 @@ def test_damaged_files(samples, tmp_path, name):
                 assert all(document.text[m.start : m.end] == m.text for m in document.mentions)
                 assert all(0 <= s.start <= s.end <= len(document.text) for s in document.sections)
     assert refused
+
+
+def test_an_offset_after_white_space_that_int_rejects(read):
+    (document,) = read("a.pubtator", "1|t|urea\n1|a|\n1\t0\t\x1f4\turea\tX\n", annotated=True)
+    assert document.mentions[0].end == 4
+
+
+def test_an_element_with_a_prefix_and_no_name(refusal):
+    assert "XML is" in refusal("a.nxml", '<article xmlns:m="urn:m"><body><p><m:/></p></body></article>')

@@ -153,3 +153,12 @@ def test_the_size_limit(refusal, monkeypatch, name, start, repeated):
 def test_importing_loads_no_library():
     code = "import sys, hanpane.formats; print({'lxml', 'pyarrow', 'orjson', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_limit_on_a_mention(refusal):
+    content = f'{{"text": "{"a" * 10_001}", "spans": [[0.0, 10001.0]]}}'
+    assert "over the limit of 10,000" in refusal("a.jsonl", content, annotated=True)
+
+
+def test_text_cut_inside_a_character(refusal):
+    assert "line 2: the file is cut off" in refusal("a.txt", "urea\nβ".encode()[:-1])

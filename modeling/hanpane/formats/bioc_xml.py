@@ -9,7 +9,7 @@ from lxml import etree
 from hanpane.documents import Document
 from hanpane.formats.bioc_model import COLLECTION, from_bioc, to_bioc
 from hanpane.formats.source import Source
-from hanpane.formats.xml_records import Element, exact_text, read_elements
+from hanpane.formats.xml_records import Element, exact_text, local_name, read_elements
 
 _NESTED = {"passage": "passages", "sentence": "sentences", "annotation": "annotations"}
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -22,8 +22,8 @@ def read(source: Source) -> Iterator[Document]:
 
 def _as_record(element: Element) -> dict[str, Any]:
     record: dict[str, Any] = {"infons": {}, "locations": []} | {key: [] for key in _NESTED.values()}
-    for child in element.iterchildren(etree.Element):
-        tag = child.tag.rpartition("}")[2]
+    for child in element:
+        tag = local_name(child)
         if tag in _NESTED:
             record[_NESTED[tag]].append(_as_record(child))
         elif tag == "infon":

@@ -44,6 +44,8 @@ def parse_offset(value: object) -> int:
     if type(value) is int:
         return value
     if isinstance(value, str) and value.strip().isdecimal() and len(value) < 20:
+        return int(value.strip())
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return int(value)
     raise Malformed(f"the offset {shown(value)} is not a whole number")
 

@@ -79,8 +79,9 @@ def _xml_format(head: str, by_name: bool) -> str | None:
     if root and root[1] in _FORMAT_OF_XML_ROOT:
         return _FORMAT_OF_XML_ROOT[root[1]]
     if by_name or head.startswith("<?xml"):
-        found = f"its root element is <{root[1][:60]}>" if root else "it has no XML element"
-        raise Malformed(f"this is not PubMed XML, JATS or BioC: {found}; --format text reads it as plain text")
+        if not root:
+            raise Malformed("it has no XML element; it is empty, cut off or not XML")
+        raise Malformed(f"the root element <{root[1][:60]}> is not that of PubMed XML, JATS or BioC")
     return None
 
 

@@ -24,6 +24,7 @@ _PASSAGE = re.compile(r"([^|\t]*)\|([taTA])\|")
 def read(source: Source) -> Iterator[Document]:
     document = None
     awaits_abstract = has_abstracts = False
+    width = 0
     for raw in source.lines():
         line = raw.rstrip("\r\n")
         if passage := _PASSAGE.match(line):
@@ -40,22 +41,27 @@ def read(source: Source) -> Iterator[Document]:
         elif line.strip():
             if not document:
                 raise Malformed(f"expected a title line such as 'id|t|title', but found {shown(line)}")
-            _add_annotation(document, line, source.options.annotated)
-            awaits_abstract = False
-            if raw == line and [m.ids is None for m in document.mentions[-2:]] == [False, True]:
+            fields = line.split("\t")
+            if raw == line and len(fields) == 5 < width and fields[1].isdecimal():
                 raise Malformed("the last line has no identifier and no line end; the file is cut off")
+            _add_annotation(document, fields, source.options.annotated)
+            awaits_abstract, width = False, len(fields)
     if awaits_abstract and has_abstracts:
         raise Malformed("the last title has no abstract line; the file is cut off")
     if document:
         yield sort_mentions(document)
 
 
-def _add_annotation(document: Document, line: str, wanted: bool) -> None:
-    fields = line.split("\t")
-    if 4 <= len(line.rstrip().split("\t")) <= 5 and fields[1][:1].isalpha() and fields[0].strip() == document.id:
+def _add_annotation(document: Document, fields: list[str], wanted: bool) -> None:
+    if (
+        len(fields) >= 4
+        and not "".join(fields[5:]).strip()
+        and fields[1][:1].isalpha()
+        and fields[0].strip() == document.id
+    ):
         return  # a relation, such as "227508 CID D008750 D007022"
     if len(fields) < 5:
-        raise Malformed(f"expected id, start, end, text and type between tabs, but found {shown(line)}")
+        raise Malformed(f"expected id, start, end, text and type between tabs, but found {len(fields)} fields")
     if fields[0].strip() != document.id:
         raise Malformed(f"a mention of document {shown(fields[0])} stands under document {shown(document.id)}")
     if not wanted:

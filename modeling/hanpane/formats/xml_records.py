@@ -59,7 +59,8 @@ def read_elements(source: Source, tags: Collection[str], roots: Collection[str])
 
 def local_name(element: Element) -> str:
     """Return the tag without its namespace, or "" for an entity reference."""
-    return element.tag.rpartition("}")[2].rpartition(":")[2] if isinstance(element.tag, str) else ""
+    tag = element.tag
+    return (tag.rpartition("}")[2].rpartition(":")[2] or tag) if isinstance(tag, str) else ""
 
 
 def entity_text(entity: Element) -> str:
