@@ -28,6 +28,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
     It adds no special tokens, and has no length limit of its own.
     """
 
+    _auto_class = "AutoTokenizer"  # so that saving copies this code too
     vocab_files_names = {"lexicon_file": LEXICON_FILE, "names_file": NAMES_FILE}  # noqa: RUF012
     model_input_names = ["input_ids", "attention_mask", "char_ids", "spacing_ids", "name_places"]  # noqa: RUF012
 

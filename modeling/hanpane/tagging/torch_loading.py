@@ -8,10 +8,10 @@ import torch
 from transformers import AutoModelForTokenClassification
 from transformers.utils import logging
 
-import hanpane.auto  # noqa: F401
 from hanpane.errors import InputError
 from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.tagging.model_folder import WEIGHTS_FILE, ModelFolder
+from hanpane.tagging.registry import register_models
 
 
 @contextmanager
@@ -30,6 +30,7 @@ def quiet_transformers() -> Iterator[None]:
 
 def load_model(folder: ModelFolder, device: str = "cpu") -> WordTaggerForTokenClassification:
     """Load every weight or fail. On an accelerator the model runs in half precision."""
+    register_models()
     options: dict[str, Any] = {"use_safetensors": True, "trust_remote_code": False, "ignore_mismatched_sizes": True}
     with quiet_transformers():
         model, report = AutoModelForTokenClassification.from_pretrained(
