@@ -156,3 +156,8 @@ def test_missing_or_wrong_annotations_are_refused(refusal, name, content, messag
 def test_mentions_are_read_only_when_asked_for(samples, name):
     plain = list(read_documents(samples / name))
     assert [(d.id, d.text, d.mentions) for d in plain] == [(d.id, d.text, []) for d in gold(samples / name)]
+
+
+def test_the_limit_on_conll_words(refusal, monkeypatch):
+    monkeypatch.setattr("hanpane.formats.conll.MAX_WORDS", 10)
+    assert "line 11: one document is over the limit of 10 words" in refusal("a.conll", "word O\n" * 20)

@@ -255,3 +255,9 @@ def test_places_that_cannot_be_written(tmp_path):
     for path in (tmp_path, tmp_path / "file/inside"):
         with pytest.raises(HanpaneError, match="cannot write"):
             write_documents([], path, "jsonl")
+
+
+def test_classes_get_different_colours(written):
+    mentions = [Mention(0, 1, "a", "Chemical"), Mention(1, 2, "b", "Disease"), Mention(2, 3, "c", "Chemical")]
+    page = html.parse(written("html", [Document("1", "abc", mentions)]))
+    assert [mark.get("class") for mark in page.iterfind(".//mark")] == ["c0", "c1", "c0"]

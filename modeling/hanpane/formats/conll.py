@@ -13,6 +13,8 @@ from hanpane.formats.context import UNTYPED, on_one_line
 from hanpane.formats.sentences import sentence_spans
 from hanpane.formats.source import Malformed, Source, check_size
 
+MAX_WORDS = 2_000_000
+
 _TAG = re.compile(r"([BIESLUM])(?:[-_](.+))?", re.IGNORECASE | re.ASCII)
 _BRACKETS = re.compile(r"(?:\(([^()*]+))?\*?(\))?")
 _STATED_ID = re.compile(r"-DOCSTART-\s+\((.*)\)(?:\s+O)?")
@@ -99,6 +101,8 @@ def read(source: Source) -> Iterator[Document]:
                 raise Malformed(f"expected a word and, last, a tag such as O or B-Chemical, but found {shown(line)}")
             builder.add(fields[word_column], *(tag or ("O", "")))
         check_size(builder.length)
+        if len(builder.words) > MAX_WORDS:
+            raise Malformed(f"one document is over the limit of {MAX_WORDS:,} words; split it with -DOCSTART- lines")
     if ontonotes:
         raise Malformed("the file ends before '#end document'; it is cut off")
     if builder.words or builder.id:

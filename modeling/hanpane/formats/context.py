@@ -38,6 +38,9 @@ def marked_pieces(document: Document) -> Iterator[tuple[str, Mention | None]]:
     yield document.text[position:], None
 
 
-def palette_index(type: str) -> int:
-    """Give a class the same one of eight colours in every run. CHEMDNER's eight all differ."""
-    return _CHEMDNER_CLASSES.index(type) if type in _CHEMDNER_CLASSES else sum(map(ord, type)) % 8
+class Palette(dict[str, int]):
+    """Gives each class one of eight colours: CHEMDNER's always the same, and others in order of appearance."""
+
+    def __missing__(self, type: str) -> int:
+        self[type] = _CHEMDNER_CLASSES.index(type) if type in _CHEMDNER_CLASSES else len(self) % 8
+        return self[type]

@@ -10,7 +10,7 @@ from html import escape
 from typing import IO
 
 from hanpane.documents import Document, Mention
-from hanpane.formats.context import UNTYPED, marked_pieces, palette_index
+from hanpane.formats.context import UNTYPED, Palette, marked_pieces
 from hanpane.formats.report_page import FOOT, HEAD
 
 # source: (pattern of the rest of its identifiers, address before that rest)
@@ -36,6 +36,7 @@ class _Tally:
     def __init__(self) -> None:
         self.compounds: dict[tuple[str, ...] | str, _Compound] = {}
         self.documents = 0
+        self.palette = Palette()
 
     def compound_of(self, mention: Mention) -> _Compound:
         spelling = " ".join(mention.text.split())
@@ -70,18 +71,15 @@ def write(documents: Iterable[Document], out: IO[bytes]) -> None:
 
 
 def _article(document: Document, tally: _Tally) -> str:
-    pieces = [
-        _mark(text, mention, tally.compound_of(mention)) if mention else escape(text)
-        for text, mention in marked_pieces(document)
-    ]
+    pieces = [_mark(text, mention, tally) if mention else escape(text) for text, mention in marked_pieces(document)]
     heading = f"{escape(document.id)} <small>{_counted(len(document.mentions), 'mention')}</small>"
     return f"<article><h3>{heading}</h3><p>{''.join(pieces)}</p></article>\n"
 
 
-def _mark(text: str, mention: Mention, compound: _Compound) -> str:
+def _mark(text: str, mention: Mention, tally: _Tally) -> str:
     score = None if mention.score is None else f"confidence {mention.score:.2f}"
     details = escape(" · ".join(filter(None, (mention.type, score, mention.name, *(mention.ids or ())))))
-    colour = palette_index(mention.type)
+    colour, compound = tally.palette[mention.type], tally.compound_of(mention)
     return f'<mark class="c{colour}" data-compound="{compound.number}" title="{details}">{escape(text)}</mark>'
 
 
@@ -89,7 +87,7 @@ def _summary(tally: _Tally) -> str:
     types: Counter[str] = Counter()
     for compound in tally.compounds.values():
         types.update(compound.types)
-    legend = "".join(f"<li>{_chip(kind)} {count:,}</li>" for kind, count in types.most_common())
+    legend = "".join(f"<li>{_chip(kind, tally.palette)} {count:,}</li>" for kind, count in types.most_common())
     counts = (
         f"{_counted(types.total(), 'mention')} of {_counted(len(tally.compounds), 'compound')} "
         f"in {_counted(tally.documents, 'document')}"
@@ -105,21 +103,21 @@ def _table(tally: _Tally) -> str:
     headings = ["Compound", "Written as", "Class", "Mentions", "Documents", *["Identifiers", "InChIKey"] * linked]
     marks = {"Mentions": ' class="number" aria-sort="descending"', "Documents": ' class="number"'}
     header = "".join(f'<th scope="col"{marks.get(name, "")}><button>{name}</button></th>' for name in headings)
-    rows = "".join(_row(compound, linked) for compound in compounds)
+    rows = "".join(_row(compound, linked, tally.palette) for compound in compounds)
     return (
         '<h2>Compounds</h2><p class="note">Click a heading to sort, or a compound to see only its documents.</p>'
         f'<div class="scroll"><table><thead><tr>{header}</tr></thead><tbody>\n{rows}</tbody></table></div>\n'
     )
 
 
-def _row(compound: _Compound, linked: bool) -> str:
+def _row(compound: _Compound, linked: bool, palette: Palette) -> str:
     spellings = [spelling for spelling, _ in compound.spellings.most_common()]
     more = f"; {len(spellings) - _SPELLINGS_SHOWN} more" if len(spellings) > _SPELLINGS_SHOWN else ""
     name = escape(compound.first.name or spellings[0])
     cells = [
         f'<td><button data-compound="{compound.number}" aria-pressed="false">{name}</button></td>',
         f"<td>{escape('; '.join(spellings[:_SPELLINGS_SHOWN]))}{more}</td>",
-        f"<td>{_chip(compound.types.most_common(1)[0][0])}</td>",
+        f"<td>{_chip(compound.types.most_common(1)[0][0], palette)}</td>",
         f'<td class="number">{compound.spellings.total()}</td>',
         f'<td class="number">{compound.documents}</td>',
     ]
@@ -136,8 +134,8 @@ def _link(identifier: str) -> str:
     return escape(identifier)
 
 
-def _chip(kind: str) -> str:
-    return f'<span class="chip c{palette_index(kind)}">{escape(kind or UNTYPED)}</span>'
+def _chip(kind: str, palette: Palette) -> str:
+    return f'<span class="chip c{palette[kind]}">{escape(kind or UNTYPED)}</span>'
 
 
 def _counted(count: int, noun: str) -> str:

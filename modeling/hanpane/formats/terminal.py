@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import IO
 
 from hanpane.documents import Document, Mention
-from hanpane.formats.context import marked_pieces, on_one_line, palette_index
+from hanpane.formats.context import Palette, marked_pieces, on_one_line
 
 # Control characters, and the marks that reorder text, could rewrite what the terminal shows.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -16,19 +16,20 @@ _MAX_COLUMN = 40
 
 def write(documents: Iterable[Document], out: IO[bytes]) -> None:
     coloured = out.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    palette = Palette() if coloured else None
     for count, document in enumerate(documents):
-        out.write((("\n" if count else "") + _view(document, coloured)).encode(errors="replace"))
+        out.write((("\n" if count else "") + _view(document, palette)).encode(errors="replace"))
 
 
-def _view(document: Document, coloured: bool) -> str:
+def _view(document: Document, palette: Palette | None) -> str:
     def marked(text: str, mention: Mention | None) -> str:
         if not mention:
             return text
-        return _styled(text, mention) if coloured else f"⟦{text}⟧"
+        return f"⟦{text}⟧" if palette is None else _styled(text, palette[mention.type])
 
     total = len(document.mentions)
     heading = f"{_harmless(on_one_line(document.id))}: {total or 'no'} mention{'' if total == 1 else 's'}"
-    lines = [f"\x1b[1m{heading}\x1b[0m" if coloured else heading]
+    lines = [heading if palette is None else f"\x1b[1m{heading}\x1b[0m"]
     lines.append("".join(marked(_harmless(text), mention) for text, mention in marked_pieces(document)).rstrip("\n"))
     rows = [[_harmless(on_one_line(cell)) for cell in _row(mention)] for mention in document.mentions]
     widths = [min(_MAX_COLUMN, max(map(len, column))) for column in zip(*rows, strict=True)]
@@ -36,8 +37,8 @@ def _view(document: Document, coloured: bool) -> str:
         lines.append("")
     for row, mention in zip(rows, document.mentions, strict=True):
         cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
-        if coloured:
-            cells[1] = _styled(cells[1], mention)
+        if palette is not None:
+            cells[1] = _styled(cells[1], palette[mention.type])
         lines.append("  " + "  ".join(filter(None, cells)).rstrip())
     return "\n".join(lines) + "\n"
 
@@ -48,8 +49,8 @@ def _row(mention: Mention) -> tuple[str, ...]:
     return f"{mention.start}-{mention.end}", mention.text, mention.type, score, mention.name or "", ids
 
 
-def _styled(text: str, mention: Mention) -> str:
-    return f"\x1b[1;{_COLOURS[palette_index(mention.type)]}m{text}\x1b[0m"
+def _styled(text: str, colour: int) -> str:
+    return f"\x1b[1;{_COLOURS[colour]}m{text}\x1b[0m"
 
 
 def _harmless(text: str) -> str:
