@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from transformers.pipelines import PIPELINE_REGISTRY
-from transformers.pipelines.token_classification import AggregationStrategy
+from transformers.pipelines.token_classification import AggregationStrategy, TokenClassificationPipeline
 
 from hanpane.documents import Document
 from hanpane.models.configuration import HanPaNEConfig, Mention2VecConfig
@@ -45,7 +45,8 @@ def _entities(document: Document, ignored: Iterable[str]) -> list[dict[str, Any]
 def register_pipeline() -> None:
     """transformers has one class for each task, and no way to choose by model without remote code."""
     task = PIPELINE_REGISTRY.supported_tasks[_TASK]
-    previous = task["impl"]
+    # Newer releases hold the name of the class there, and older ones the class.
+    previous = TokenClassificationPipeline if isinstance(task["impl"], str) else task["impl"]
 
     class ByModel(previous):  # type: ignore[misc, valid-type]
         def __new__(cls, *args: Any, **kwargs: Any) -> Any:
