@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from hanpane import DEFAULT_MODEL, __version__
+from hanpane.allocator import keep_freed_memory
 from hanpane.cli.options import add_input_options, add_model_options, make_tagger, read_inputs, with_progress
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    keep_freed_memory()
     if args.text is not None and args.inputs:
         raise HanpaneError("give either --text or files, not both")
     if args.text is None and not args.inputs and sys.stdin.isatty():
@@ -40,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     named_format = output_format_of(output) if output else None
     format = args.to or named_format or ("terminal" if on_terminal else "jsonl")
 
-    is_one_folder = len(args.inputs) == 1 and Path(args.inputs[0]).is_dir()
+    is_one_folder = len(args.inputs) == 1 and Path(args.inputs[0]).is_dir() and format != "brat"  # a folder already
     if is_one_folder and output and (output.is_dir() or not (named_format or output.exists())):
         _tag_corpus(args, output, format)
         return

@@ -1,7 +1,8 @@
 """Writing so that an error leaves nothing half-written and loses no old file."""
 
 import os
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -40,7 +41,20 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
 def draft_beside(target: Path) -> Path:
     """Return an unused hidden name in the target's folder, which is made if need be."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    return target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.part")
+    return target.with_name(f"{_draft_stem(target)}.{os.urandom(6).hex()}.part")
+
+
+def remove_drafts(targets: Iterable[Path]) -> None:
+    """Delete what killed writers of these files left behind. The drafts of other files may be in use, and stay."""
+    stems = {(target.parent, _draft_stem(target)) for target in targets}
+    for folder in {folder for folder, _ in stems}:
+        for draft in folder.glob(".*.part"):
+            if (folder, draft.name.rsplit(".", 2)[0]) in stems:
+                draft.unlink(missing_ok=True)
+
+
+def _draft_stem(target: Path) -> str:
+    return f".{target.name[:40]}.{zlib.crc32(os.fsencode(target.name)):08x}"
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """The dictionary feature: each word's place in the longest case-blind match, for each list of names."""
 
+import struct
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from os import PathLike
 from typing import Self
 
@@ -18,13 +19,26 @@ MAX_LISTS = 8
 MAX_NAME_WORDS = 10
 _MODULUS = 4_294_966_769
 _FILTER_SHIFT = 9
+_CACHED_WORDS = 100_000
+_LONGEST_CACHED_WORD = 64
 
 
-@lru_cache(maxsize=1 << 16)
 def _hash_and_shift(text: str) -> tuple[int, int]:
     """The bytes as one number, so that `hash(a + b) == (hash(a) * shift(b) + hash(b)) % modulus`."""
     data = text.lower().encode("utf-8", "surrogatepass")
     return int.from_bytes(data) % _MODULUS, pow(256, len(data), _MODULUS)
+
+
+class _PackedHashes(dict[str, bytes]):
+    """The hash and shift of recent words, as bytes that join into an array."""
+
+    def __missing__(self, form: str) -> bytes:
+        packed = struct.pack("2Q", *_hash_and_shift(form))
+        if len(self) > _CACHED_WORDS:
+            self.clear()
+        if len(form) <= _LONGEST_CACHED_WORD:
+            self[form] = packed
+        return packed
 
 
 class NameLists:
@@ -34,6 +48,7 @@ class NameLists:
         self.hashes = hashes
         self.memberships = memberships
         self.count = int(memberships.max(initial=0)).bit_length()
+        self._packed = _PackedHashes()
 
     @classmethod
     def build(cls, names: Iterable[tuple[int, str]]) -> Self:
@@ -65,7 +80,8 @@ class NameLists:
 
     def places(self, forms: Sequence[str], form_ids: np.ndarray, gaps: np.ndarray) -> np.ndarray:
         """Give (words, lists) places for the words `forms[form_ids]`."""
-        hashes, shifts = np.array([_hash_and_shift(form) for form in forms], np.uint64).reshape(-1, 2)[form_ids].T
+        packed = np.frombuffer(b"".join(map(self._packed.__getitem__, forms)), np.uint64)
+        hashes, shifts = packed[::2].take(form_ids), packed[1::2].take(form_ids)
         spaced = gaps != JOINED
         next_hashes = np.where(spaced, (shifts * ord(" ") + hashes) % _MODULUS, hashes)
         next_shifts = np.where(spaced, shifts * 256 % _MODULUS, shifts)

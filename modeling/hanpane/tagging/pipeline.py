@@ -1,10 +1,11 @@
 """transformers' token-classification pipeline, running through Tagger for these models and unchanged for others."""
 
 from collections.abc import Iterable
+from pkgutil import resolve_name
 from typing import Any
 
 from transformers.pipelines import PIPELINE_REGISTRY
-from transformers.pipelines.token_classification import AggregationStrategy, TokenClassificationPipeline
+from transformers.pipelines.token_classification import AggregationStrategy
 
 from hanpane.documents import Document
 from hanpane.models.configuration import HanPaNEConfig, Mention2VecConfig
@@ -46,7 +47,7 @@ def register_pipeline() -> None:
     """transformers has one class for each task, and no way to choose by model without remote code."""
     task = PIPELINE_REGISTRY.supported_tasks[_TASK]
     # Newer releases hold the name of the class there, and older ones the class.
-    previous = TokenClassificationPipeline if isinstance(task["impl"], str) else task["impl"]
+    previous = resolve_name(task["impl"]) if isinstance(task["impl"], str) else task["impl"]
 
     class ByModel(previous):  # type: ignore[misc, valid-type]
         def __new__(cls, *args: Any, **kwargs: Any) -> Any:
