@@ -73,12 +73,19 @@ class HanPaNEConfig(WordTaggerConfig):
     Args:
         lm_hidden_size: Each of the two character language models behind the contextual string embeddings.
         decoder_hidden_size: The paraphrase decoder.
+        decoder_words: What the decoder can write. `decoder_vocab_size` counts these and three special words.
+        paraphrase_weight: Of the paraphrase task's mean loss a word, beside tagging's.
     """
 
     model_type = "hanpane"
 
     lm_hidden_size: int = 2048
+    lm_embedding_size: int = 64
     decoder_hidden_size: int = 400
+    decoder_embedding_size: int = 100
+    decoder_vocab_size: int = 20000
+    decoder_words: list[str] = field(default_factory=list)
+    paraphrase_weight: float | int = 0.1
 
 
 @strict

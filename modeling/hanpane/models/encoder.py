@@ -46,15 +46,17 @@ class WordEncoder(nn.Module):
         spacing_ids: Tensor | None = None,
         name_places: Tensor | None = None,
         context: Tensor | None = None,
+        *,
+        freeze_words: bool = False,
     ) -> Tensor:
         """Give (batch, words, 2 * hidden) states for (batch, words) ids and (batch, words, characters) spellings."""
         if self.training and self.word_dropout:
             input_ids = input_ids.masked_fill(torch.rand_like(input_ids.float()) < self.word_dropout, UNKNOWN)
         spellings, spelling_ids = _distinct_rows(char_ids.flatten(0, 1))
         char_states = nn.functional.embedding(spelling_ids.view_as(input_ids), self.spell(spellings))
-        return self.contextualise(
-            self.join(self.word_embeddings(input_ids), char_states), lengths, spacing_ids, name_places, context
-        )
+        embeddings = self.word_embeddings(input_ids)
+        word_vectors = self.join(embeddings.detach() if freeze_words else embeddings, char_states)
+        return self.contextualise(word_vectors, lengths, spacing_ids, name_places, context)
 
     def spell(self, char_ids: Tensor) -> Tensor:
         """(words, characters) to (words, 2 * char_hidden)."""

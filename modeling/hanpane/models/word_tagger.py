@@ -10,6 +10,7 @@ from transformers import initialization as init
 from transformers.modeling_outputs import BaseModelOutput
 from transformers.utils import ModelOutput, can_return_tuple
 
+from .character_lm import ContextualStrings
 from .configuration import WordTaggerConfig
 from .crf import CRF
 from .encoder import WordEncoder
@@ -64,15 +65,16 @@ class WordTaggerModel(WordTaggerPreTrainedModel):
 
     _keys_to_ignore_on_load_unexpected = [r"^emitter\.", r"^crf\.", r"^typer\."]  # noqa: RUF012
 
-    def __init__(self, config: WordTaggerConfig) -> None:
+    def __init__(self, config: WordTaggerConfig, strings: ContextualStrings | None = None) -> None:
         super().__init__(config)
-        self.encoder = WordEncoder(config)
+        self.encoder = WordEncoder(config, context_size=0 if strings is None else 2 * strings.forwards.lstm.hidden_size)
+        self.strings = strings
         self.post_init()
 
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.word_embeddings
 
-    def set_input_embeddings(self, value: nn.Embedding) -> None:
+    def set_input_embeddings(self, value: nn.Embedding) -> None:  # type: ignore[override]
         self.encoder.word_embeddings = value
 
     @can_return_tuple
@@ -83,13 +85,20 @@ class WordTaggerModel(WordTaggerPreTrainedModel):
         attention_mask: Tensor | None = None,
         spacing_ids: Tensor | None = None,
         name_places: Tensor | None = None,
+        freeze_words: bool = False,
         **kwargs: Any,
     ) -> BaseModelOutput:
         mask = word_mask(input_ids, attention_mask)
         if not mask.numel():
             states = self.encoder.word_embeddings.weight.new_zeros(*mask.shape, 2 * self.config.hidden_size)
         else:
-            states = self.encoder(input_ids, char_ids, mask.sum(1), spacing_ids, name_places)
+            if self.strings is not None and spacing_ids is None:
+                raise ValueError("This model reads `spacing_ids`. Pass it all that its tokenizer returns.")
+            lengths = mask.sum(1)
+            context = None if self.strings is None else self.strings(char_ids, spacing_ids, lengths)
+            states = self.encoder(
+                input_ids, char_ids, lengths, spacing_ids, name_places, context, freeze_words=freeze_words
+            )
         return BaseModelOutput(last_hidden_state=states)
 
 
@@ -131,9 +140,13 @@ class WordTaggerForTokenClassification(WordTaggerPreTrainedModel):
         if labels is not None:
             untyped = torch.zeros_like(mask) if untyped is None else untyped.bool()
             loss = self._loss(states, emissions, mask, labels.masked_fill(~mask, UNLABELLED), untyped)
+            loss = self._with_other_tasks(loss, **kwargs)
             if self.training:
                 return TaggerOutput(loss=loss)
         return TaggerOutput(loss=loss, **self._predict(states, emissions, mask))
+
+    def _with_other_tasks(self, loss: Tensor, **inputs: Any) -> Tensor:
+        return loss
 
     def _loss(self, states: Tensor, emissions: Tensor, mask: Tensor, labels: Tensor, untyped: Tensor) -> Tensor:
         # A BIO label allows one or two of the CRF's tags, and its constraints leave one path through them.

@@ -18,10 +18,12 @@ class TorchRuntime:
         self.transitions = model.crf.transitions.detach().float().cpu().numpy()
         self.characters_a_batch = 200_000 if on_cpu else 2_000_000
         self.words_a_call = 8192 if on_cpu else 262_144
+        if model.model.strings is not None:  # which hold a wide state for each character
+            self.words_a_call //= 2 if on_cpu else 16
 
     @torch.inference_mode()
     def read(self, encoded: EncodedTexts) -> tuple[np.ndarray, Array]:
-        encoder = self.model.model.encoder
+        encoder, strings = self.model.model.encoder, self.model.model.strings
         word_ids, char_ids = map(self._tensor, self.lexicon.look_up(encoded.forms))
         vectors = encoder.join(encoder.word_embeddings(word_ids), encoder.spell(char_ids))
         form_ids, spacing_ids, name_places = map(
@@ -30,9 +32,9 @@ class TorchRuntime:
         states = vectors.new_empty(len(form_ids), 2 * self.model.config.hidden_size)
         for rows in window_rows(encoded.bounds, self.words_a_call):
             positions, mask, kept = map(self._tensor, rows)
-            row_states = encoder.contextualise(
-                vectors[form_ids[positions]], mask.sum(1), spacing_ids[positions], name_places[positions]
-            )
+            forms, spacing, lengths = form_ids[positions], spacing_ids[positions], mask.sum(1)
+            context = None if strings is None else strings(char_ids[forms], spacing, lengths)
+            row_states = encoder.contextualise(vectors[forms], lengths, spacing, name_places[positions], context)
             states[positions[kept]] = row_states[kept].to(states.dtype)
         return self.model.emitter(states).float().cpu().numpy(), states
 

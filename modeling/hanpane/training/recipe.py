@@ -13,6 +13,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 import yaml
 from transformers import TrainingArguments
 
+from hanpane.corpora.replacement import FORMS, SAME_COMPOUND
 from hanpane.errors import HanpaneError, InputError
 from hanpane.models.configuration import HanPaNEConfig, Mention2VecConfig
 
@@ -56,6 +57,45 @@ class Noise:
 
 
 @dataclass
+class LanguageModels:
+    """The files behind HanPaNE's contextual string embeddings."""
+
+    forward: str
+    backward: str
+    cache_gb: float = 16.0  # of main memory a process, for their states
+
+
+@dataclass
+class Paraphrase:
+    """HanPaNE's second task. Its weight and its decoder's sizes are fields of `model`."""
+
+    pairs: str  # a dataset that data_scripts/paraphrases.py wrote
+    form: str = SAME_COMPOUND
+    pairs_a_window: float = 4.0
+    context_words: int | None = None  # cut each sentence to one name and this many words on each side
+    keep_decoder: bool = True  # in the saved model
+
+    def __post_init__(self) -> None:
+        _check_keys([self.form], FORMS, "paraphrase.form", kind="value")
+        if self.context_words is not None and self.context_words < 0:
+            raise HanpaneError("paraphrase.context_words cannot be negative")
+
+
+@dataclass
+class Replacement:
+    """Virtual examples: copies of one source's sentences, with other names in them."""
+
+    synonyms: list[str]  # files or folders
+    form: str = SAME_COMPOUND
+    source: int = 0  # its place in `train`
+    share: float | None = None  # as a source's
+    held_out: float = 0.0  # the share of compounds to leave out, for testing
+
+    def __post_init__(self) -> None:
+        _check_keys([self.form], FORMS, "replacement.form", kind="value")
+
+
+@dataclass
 class Recipe:
     output_dir: str
     train: list[Source]
@@ -66,6 +106,9 @@ class Recipe:
     lexicon: LexiconRecipe = field(default_factory=LexiconRecipe)
     window_words: int = 128
     noise: Noise = field(default_factory=Noise)
+    language_models: LanguageModels | None = None
+    paraphrase: Paraphrase | None = None
+    replacement: Replacement | None = None
     rare_unknown: float = 0.0  # a: a word or character seen n times becomes unknown with probability a / (n + a)
     training: dict[str, Any] = field(default_factory=dict)  # fields of transformers' TrainingArguments
 
@@ -73,18 +116,31 @@ class Recipe:
         _check_keys([self.model_type], CONFIGS, "model_type", kind="value")
         _check_keys(self.model, _field_names(CONFIGS[self.model_type]), "model")
         _check_keys(self.training, _field_names(TrainingArguments), "training")
+        if (self.language_models or self.paraphrase) and self.model_type != HanPaNEConfig.model_type:
+            raise HanpaneError("language_models and paraphrase need model_type: hanpane")
+        if self.language_models and self.start_from:
+            raise HanpaneError("language_models cannot be changed in a model that start_from names")
+        if self.model.get("lm_hidden_size") and not (self.language_models or self.start_from):
+            raise HanpaneError("model.lm_hidden_size needs the section language_models")
+        if self.paraphrase and self.model.get("decoder_hidden_size") == 0:
+            raise HanpaneError("paraphrase needs a model.decoder_hidden_size above 0")
+        if self.replacement and not 0 <= self.replacement.source < len(self.train):
+            raise HanpaneError(f"replacement.source must be from 0 to {len(self.train) - 1}")
 
 
 def read_recipe(path: str | PathLike[str], overrides: Collection[str] = ()) -> Recipe:
     """Read a recipe. Each override is `key=value`, such as `training.seed=2`.
 
     The key `extends` names one or more recipes, relative to this one, to start from. Later ones win, and sections merge
-    key by key.
+    key by key. The override `overlay=FILE` lays another file's keys over the recipe in the same way.
     """
     fields = _read_fields(Path(path), ())
     try:
         for override in overrides:
-            _override(fields, override)
+            if override.startswith("overlay="):
+                fields = _merge(fields, _read_fields(Path(override.partition("=")[2]), ()))
+            else:
+                _override(fields, override)
         return _convert(fields, Recipe, "the recipe")
     except HanpaneError as error:
         raise InputError(path, str(error)) from error

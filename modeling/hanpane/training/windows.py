@@ -43,9 +43,15 @@ def _clean_cut(document: Document, position: int) -> int:
 
 
 class SourceWindows:
-    """One source's documents, laid end to end in a new order each epoch and cut into windows that need no padding."""
+    """One source's documents, laid end to end in a new order each epoch and cut into windows that need no padding.
 
-    def __init__(self, documents: Sequence[Document], lexicon: Lexicon, window_words: int, seed: int) -> None:
+    With `same_cuts` each epoch has the same windows, still in a new order, so that what is cached for them is used.
+    """
+
+    def __init__(
+        self, documents: Sequence[Document], lexicon: Lexicon, window_words: int, seed: int, *, same_cuts: bool = False
+    ) -> None:
+        self.same_cuts = same_cuts
         self.documents = [document for document in documents if document.text.strip()]
         self.sizes = np.array([len(document.text) for document in self.documents])
         sample = self.documents[:: len(self.documents) // 200 + 1]
@@ -60,6 +66,8 @@ class SourceWindows:
         if epoch != self._epoch:
             random = np.random.default_rng([self.seed, epoch])
             self._epoch, self._order = epoch, random.permutation(len(self.documents))
+            if self.same_cuts:
+                self._order = np.random.default_rng(self.seed).permutation(len(self.documents))
             self._ends = self.sizes[self._order].cumsum()
             self._starts = random.permutation(self.windows_an_epoch) * self.stride
         position = int(self._starts[number])

@@ -1,0 +1,42 @@
+# The paper's baseline, at a size for one CPU core and without contextual string embeddings.
+# The other four systems extend this file, so all five take the same tagging steps.
+output_dir: runs/paper/baseline
+model_type: hanpane
+model:
+  char_hidden_size: 50
+  hidden_size: 100
+  spacing_size: 4
+  dropout: 0.25
+  word_dropout: 0.06
+  # For the systems that have a paraphrase section:
+  decoder_vocab_size: 8000
+  paraphrase_weight: 0.1
+lexicon:
+  word_vectors: sources/pretrained/word-vectors.txt.gz
+  vector_length: 5
+  max_words: 40000
+train:
+  - paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
+    except_ids: examples/configs/chemdner-validation.txt
+    untyped: true
+    name: CHEMDNER
+    credit: Krallinger et al. 2015
+    terms: Cite the paper; no licence is stated.
+validation:
+  paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
+  only_ids: examples/configs/chemdner-validation.txt
+  untyped: true
+training:
+  max_steps: 3600
+  per_device_train_batch_size: 16
+  learning_rate: 0.005
+  adam_beta2: 0.98
+  weight_decay: 0.05
+  max_grad_norm: 0.25
+  warmup_steps: 100
+  lr_scheduler_type: linear
+  bf16: true
+  eval_steps: 1200
+  save_steps: 1200
+  logging_steps: 200
+  seed: 1

@@ -1,0 +1,172 @@
+"""The paraphrase task, virtual examples and contextual string embeddings, from a recipe to a model folder."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+import yaml
+from safetensors.torch import load_file
+
+from hanpane.cli.main import main
+from hanpane.corpora.paraphrases import CARD, Paraphrases
+from hanpane.corpora.publishing import built, write_dataset
+from hanpane.documents import Document
+from hanpane.errors import HanpaneError, InputError
+from hanpane.models.lexicon import UNKNOWN, Lexicon
+from hanpane.training.language_models import CharacterLM
+from hanpane.training.paraphrase_task import load_pairs
+from hanpane.training.rare import RareHider
+from hanpane.training.recipe import Paraphrase, read_recipe
+from hanpane.training.run import train
+from hanpane.training.windows import SourceWindows
+
+from ..tiny import SIZES, save_tiny_model
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SYSTEMS = ["baseline", "ve-minus-p", "ve-plus-p", "hanpane-minus-p", "hanpane-plus-p"]
+
+
+@pytest.fixture(scope="module")
+def recipe(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("paper")
+    text, synonyms = folder / "text.jsonl", folder / "CID-Synonym"
+    rows = (
+        {"id": str(n), "text": f"We added urea to flask {n}.", "mentions": [{"start": 9, "end": 13, "type": "A"}]}
+        for n in range(30)
+    )
+    text.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    synonyms.write_text("1\turea\n1\tcarbamide\n2\tbenzene\n")
+    with built(Paraphrases, text=[text], synonyms=[synonyms]) as splits:
+        write_dataset(splits, CARD, folder / "pairs")
+    for way in ("forward", "backward"):
+        CharacterLM(["<pad>", "<unk>", *"urea \n"], 3, 4, backward=way == "backward").save(folder / way)
+    fields = {
+        "output_dir": "unused",
+        "model": SIZES,
+        "train": [{"paths": str(text)}],
+        "window_words": 12,
+        "rare_unknown": 0.25,
+        "language_models": {way: str(folder / way) for way in ("forward", "backward")},
+        "paraphrase": {"pairs": str(folder / "pairs"), "pairs_a_window": 0.75},
+        "replacement": {"synonyms": str(synonyms)},
+        "training": {"max_steps": 4, "save_steps": 2, "per_device_train_batch_size": 2, "report_to": []},
+    }
+    (folder / "recipe.yaml").write_text(yaml.safe_dump(fields))
+    return folder / "recipe.yaml"
+
+
+def trained(recipe, folder, *overrides):
+    train(read_recipe(recipe, [f"output_dir={folder}", *overrides]))
+    return load_file(folder / "model.safetensors")
+
+
+def test_a_resumed_run_ends_as_a_whole_one_and_paraphrases(recipe, tmp_path, capsys):
+    whole = trained(recipe, tmp_path / "whole")
+    checkpoint = Path("checkpoints", "checkpoint-2")
+    shutil.copytree(tmp_path / "whole" / checkpoint, tmp_path / "resumed" / checkpoint)
+    torch.testing.assert_close(trained(recipe, tmp_path / "resumed"), whole, atol=1e-7, rtol=0)
+    frozen = load_file(recipe.parent / "backward")["lstm.weight_hh_l0"]
+    assert whole["model.strings.backwards.lstm.weight_hh_l0"].equal(frozen.float())
+
+    capsys.readouterr()
+    main(["paraphrase", "--model", str(tmp_path / "whole"), "--text", "We added urea. Then we left.", "--beams", "2"])
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(line["text"], type(line["paraphrase"])) for line in lines] == [
+        ("We added urea.", str),
+        ("Then we left.", str),
+    ]
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_a_model_without_a_decoder_can_take_one(recipe, tmp_path, keep):
+    start = save_tiny_model("student", tmp_path / "start")
+    overrides = f"start_from={start}", "language_models=null", f"paraphrase.keep_decoder={keep}"
+    added = trained(recipe, tmp_path / "next", *overrides).keys() - load_file(start / "model.safetensors").keys()
+    assert {name.split(".")[0] for name in added} == ({"decoder"} if keep else set())
+    with pytest.raises(SystemExit, match="no paraphrase decoder"):
+        main(["paraphrase", "--model", str(start), "--text", "urea"])
+
+
+def test_two_ranks_train_both_tasks(recipe, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    launch = f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}".split()
+    overrides = f"output_dir={tmp_path}", "training.ddp_find_unused_parameters=false", "training.use_cpu=true"
+    done = subprocess.run(
+        [sys.executable, *launch, "--main_process_ip", "127.0.0.1", EXAMPLES / "train.py", recipe, *overrides],
+        env={**os.environ, "GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "ACCELERATE_USE_CPU": "true"},
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "checkpoints" / "checkpoint-4" / "rng_state_1.pth").exists()
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("paraphrase.pairs_a_window=0.1", "a pair in every batch"),
+        ("paraphrase.form=P", "unknown value 'P'"),
+        ("model.lm_hidden_size=9", "its size is 4"),
+        ("model_type=mention2vec", "need model_type: hanpane"),
+        ("replacement.source=1", "from 0 to 0"),
+    ],
+)
+def test_mistakes_in_a_recipe_are_named(recipe, tmp_path, override, message):
+    with pytest.raises(HanpaneError, match=message):
+        trained(recipe, tmp_path, override)
+
+
+def test_pairs_can_be_cut_to_the_words_around_a_name(recipe):
+    pairs = load_pairs(Paraphrase(str(recipe.parent / "pairs"), context_words=1))
+    assert set(pairs) == {("added urea to", "added carbamide to")}
+
+
+@pytest.mark.parametrize("overrides", [[], [f"overlay={EXAMPLES / 'configs/hanpane/gpu.yaml'}"]])
+def test_the_five_systems_differ_only_in_their_use_of_synonyms(overrides):
+    recipes = [read_recipe(EXAMPLES / f"configs/hanpane/{name}.yaml", overrides) for name in SYSTEMS]
+    assert [(r.replacement and r.replacement.form, r.paraphrase and r.paraphrase.form) for r in recipes] == [
+        *((None, None), ("-P", None), ("+P", None), (None, "-P"), (None, "+P"))
+    ]
+    assert len({recipe.output_dir for recipe in recipes}) == 5
+    for recipe in recipes:
+        assert (recipe.training, recipe.model, recipe.train) == (
+            recipes[0].training,
+            recipes[0].model,
+            recipes[0].train,
+        )
+        assert bool(recipe.language_models) == bool(overrides)
+
+
+def test_a_recipe_extends_others_key_by_key(tmp_path):
+    (tmp_path / "a.yaml").write_text("{output_dir: a, train: {paths: x}, training: {seed: 1, max_steps: 5}}")
+    (tmp_path / "b.yaml").write_text("{extends: a.yaml, training: {seed: 2}}")
+    assert read_recipe(tmp_path / "b.yaml").training == {"seed": 2, "max_steps": 5}
+    (tmp_path / "a.yaml").write_text("extends: b.yaml")
+    with pytest.raises(InputError, match="extends itself"):
+        read_recipe(tmp_path / "b.yaml")
+
+
+def test_same_cuts_repeat_the_windows_in_a_new_order():
+    documents = [Document(str(n), f"Text {n} has a few words in it.") for n in range(20)]
+    windows = SourceWindows(documents, Lexicon([], []), 10, 0, same_cuts=True)
+    size = windows.windows_an_epoch
+    first, second = ([windows[epoch * size + n].text for n in range(size)] for epoch in (0, 1))
+    assert first != second
+    assert sorted(first) == sorted(second)
+
+
+def test_rare_words_and_characters_are_hidden_at_the_stated_rate():
+    hide = RareHider([Document("1", "a a a bb")], Lexicon(["a", "bb"], "ab"), 1.0)
+    ids = np.tile([0, 2, 3], (20_000, 1))
+    hidden = hide({"input_ids": ids, "char_ids": ids}, np.random.default_rng(0))
+    assert (hidden["input_ids"] == UNKNOWN).mean(0) == pytest.approx([0, 1 / 4, 1 / 2], abs=0.02)
+    assert (hidden["char_ids"] == UNKNOWN).mean(0) == pytest.approx([0, 1 / 4, 1 / 3], abs=0.02)
