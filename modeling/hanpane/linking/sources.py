@@ -1,100 +1,84 @@
-"""Streaming readers of the synonym sources."""
+"""Streaming readers of the synonym sources, chosen by file name."""
 
-import csv
-import gzip
-import lzma
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import IO
 
-_REGISTRY_CODE = re.compile(
-    r"""\d{2,7}-\d\d-\d\b.*                              # CAS number
-    | (?:unii-)?(?=[a-z]*\d[a-z0-9]*[a-z]\d|\d+[a-z]+\d)[a-z0-9]{10}  # UNII
-    | [a-z]{14}-[a-z]{10}-[a-z] | inchi=.*
-    | (?:unii|ac1[lmnoq]|agn-pc|ambap|ambot|ccris|chebi|chembl|dsstox|dtx[sc]id|einecs|hsdb|mfcd|molport|nchem|ncgc
-        |pubchem|schembl|sdccgmls|surecn|akos|bdbm|gtpl|prestwick|wln:)[\W_]*[a-z_]*[\W_]*\d.*
-    | (?:brn|cid|nsc|zinc|mls|smr|stk|bbl|sbb|hms|albb|lmfa|ccg)[-_ ]?\d{3}.*
-    | [a-z]{0,3}\d{1,3}[-_]\d{4,}\S* | [a-z]?[\d\W]+ | .*[_@|].*""",
-    re.VERBOSE | re.IGNORECASE,
-)
-# MeSH branches of proteins and nucleic acids, and the small peptides that are filed among them.
-_MACROMOLECULES = ("D05.500", "D08.244", "D08.622", "D08.811", "D12.776", "D12.644.276", "D12.644.360", "D13.444")
-_MACROMOLECULES += ("D20.215", "D23.050", "D23.101")  # type: ignore[assignment]
-_SMALL_PEPTIDES = ("D12.644.456", "D12.644.641")
-_GENE_PRODUCT = re.compile(r"\b(?:protein|microRNA|RNA)\b|, (?:human|mouse|rat)$")
+from hanpane.errors import InputError
+from hanpane.formats.source import Options, Source, open_source
+from hanpane.linking import chebi, lists, pubchem
+from hanpane.linking.mesh import MeshReader
+from hanpane.linking.records import Compound, is_registry_code, without_codes
+
+__all__ = ["Compound", "chemical_names", "is_registry_code", "read_cid_synonyms", "read_compounds", "read_records"]
+
+Reader = Callable[[Source], Iterator[Compound]]
+PathName = str | PathLike[str]
 
 
-@dataclass(slots=True)
-class Compound:
-    """One source's record. `names` starts with the preferred name; `id` is such as "CID:702"."""
-
-    source: str
-    id: str
-    names: list[str] = field(default_factory=list)
-    inchikey: str = ""
-    smiles: str = ""
-    cas: str = ""
-    macromolecule: bool = False
-
-
-def is_registry_code(name: str) -> bool:
-    return _REGISTRY_CODE.fullmatch(name) is not None
-
-
-def _names(names: list[str]) -> list[str]:
-    return [name for name in dict.fromkeys(map(str.strip, names)) if name and not is_registry_code(name)]
-
-
-def _open(path: Path) -> IO[str]:
-    opener = {".xz": lzma.open, ".gz": gzip.open}.get(path.suffix, open)
-    return opener(path, "rt", encoding="utf-8-sig")  # type: ignore[operator]
+def _readers() -> dict[str, Reader]:
+    """Each file name's reader, in reading order: files that only add to other records come last."""
+    mesh = MeshReader()
+    return {
+        r"pubchem_compounds\.tsv": pubchem.read_table,
+        r"cid-synonym(-(un)?filtered)?(\.t[sx][vt])?": pubchem.read_synonyms,
+        r"mesh_descriptors\.tsv": mesh.read_descriptor_table,
+        r"desc\d{4}(\.xml)?": mesh.read_xml,
+        r"mesh_supplementary\.tsv": mesh.read_supplementary_table,
+        r"supp\d{4}(\.xml)?": mesh.read_xml,
+        r"chebi_names\.tsv": chebi.read_table,
+        r"chebi\w*\.obo": chebi.read_obo,
+        r"drugbank[ _]vocabulary\.csv": lists.read_drugbank,
+        r"pubchem_to_mesh\.tsv": pubchem.read_mesh_references,
+        r"chebi_to_pubchem\.tsv": pubchem.read_chebi_references,
+        r"cid-inchi-key": pubchem.read_inchikeys,
+        r"cid-smiles": pubchem.read_smiles,
+        r"cid-mass": pubchem.read_formulas,
+    }
 
 
-def _rows(path: Path) -> Iterator[list[str]]:
-    with _open(path) as lines:
-        yield from (line.rstrip("\n").split("\t") for line in lines)
+def read_records(paths: Iterable[PathName], encoding: str = "utf-8") -> Iterator[Compound]:
+    """Read every record of some files and folders. A file of no known name is a user's own list."""
+    readers = _readers()
+    jobs: list[tuple[int, Path, Reader]] = []
+    for path in map(Path, paths):
+        known = [
+            (order, file, reader)
+            for file in (sorted(path.iterdir()) if path.is_dir() else [path])
+            for order, (pattern, reader) in enumerate(readers.items())
+            if re.fullmatch(rf"(?:{pattern})(\.gz|\.xz|\.bz2)?", file.name.lower())
+        ]
+        if path.is_dir() and not known:
+            raise InputError(path, "no file here is a PubChem, MeSH, ChEBI or DrugBank source; name a list by its path")
+        jobs += known or [(len(readers), path, lists.read_own_list)]
+    for _, file, reader in sorted(jobs, key=lambda job: job[0]):
+        yield from _read(file, reader, encoding if reader is lists.read_own_list else "utf-8")
 
 
-def read_cid_synonyms(path: str | PathLike[str]) -> Iterator[Compound]:
-    """Read PubChem's CID-Synonym file, one compound at a time."""
-    for cid, rows in groupby(_rows(Path(path)), key=lambda row: row[0]):
-        if names := _names([row[1] for row in rows]):
-            yield Compound("pubchem", f"CID:{cid}", names)
+def read_compounds(folder: PathName) -> Iterator[Compound]:
+    """Read the chemicals of every source in a folder, without macromolecules and without registry codes."""
+    for record in read_records([folder]):
+        if record.kind == "chemical" and (names := without_codes(record.names)):
+            yield replace(record, names=names)
 
 
-def read_compounds(folder: str | PathLike[str]) -> Iterator[Compound]:
-    """Read the records of every source in a folder, without proteins and other macromolecules."""
-    folder = Path(folder)
-    for cid, cas, _, _, smiles, _, inchikey, *names in _rows(folder / "pubchem_compounds.tsv.xz"):
-        names = _names(names[1:] + names[:1])
-        yield Compound("pubchem", f"CID:{cid}" if cid != "-1" else f"CAS:{cas}", names, inchikey, smiles, cas)
-    macromolecule = {}
-    for id, name, synonyms, trees, *_ in _rows(folder / "mesh_descriptors.tsv.xz"):
-        branches = [tree for tree in trees.split("|") if tree.startswith("D")]
-        if branches:
-            macromolecule[id] = any(tree.startswith(_MACROMOLECULES) for tree in branches) and not any(
-                tree.startswith(_SMALL_PEPTIDES) for tree in branches
-            )
-            if not macromolecule[id]:
-                yield Compound("mesh", f"MESH:{id}", _names([name, *synonyms.split("|")]))
-    for id, name, synonyms, parents, *_ in _rows(folder / "mesh_supplementary.tsv.xz"):
-        kinds = [macromolecule[parent] for parent in parents.split(",") if parent in macromolecule]
-        if kinds and not any(kinds) and not _GENE_PRODUCT.search(name):
-            yield Compound("mesh", f"MESH:{id}", _names([name, *synonyms.split("|")]))
-    for id, name in _rows(folder / "chebi_names.tsv.xz"):
-        yield Compound("chebi", id, _names([name]))
-    with _open(folder / "drugbank_vocabulary.csv.xz") as lines:
-        for row in csv.DictReader(lines):
-            names = _names([row["Common name"], *row["Synonyms"].split("|")])
-            yield Compound(
-                "drugbank", f"DRUGBANK:{row['DrugBank ID']}", names, row["Standard InChI Key"], "", row["CAS"]
-            )
-
-
-def chemical_names(folder: str | PathLike[str]) -> Iterator[tuple[str, str]]:
-    """Give (source, name) for each chemical name in a folder of sources."""
+def chemical_names(folder: PathName) -> Iterator[tuple[str, str]]:
+    """Give each chemical name in a folder with its source: "pubchem", "mesh", "chebi" or "drugbank"."""
     return ((compound.source, name) for compound in read_compounds(folder) for name in compound.names)
+
+
+def read_cid_synonyms(path: PathName) -> Iterator[Compound]:
+    """Read PubChem's CID-Synonym file, under any name, one compound at a time and without registry codes."""
+    return _read(Path(path), pubchem.read_synonyms, "utf-8")
+
+
+def _read(path: Path, reader: Reader, encoding: str) -> Iterator[Compound]:
+    empty = True
+    with open_source(path, path.name, Options(encoding)) as source:
+        for record in reader(source):
+            empty = False
+            yield record
+    if empty:
+        raise InputError(path, "this file holds no compounds")

@@ -6,20 +6,26 @@ in the words before its bracket, the first of them at the start of a word.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from hanpane.documents import Document, Mention
 
 _LONGEST_LONG_FORM = 300
+_FEW_SHORT_FORMS = 64
 # A bracket that opens with one or two short words: "(STZ)", "(PGE(2))", "(2,4-D; 5 mg)", but not "(Sato, 2004)".
 _BRACKETED_SHORT = r"(?:[^\s()\[\];,=<>%]|,(?=\S)|\([\w,+-]{1,7}\)){1,14}+(?: [A-Z0-9]\w{0,3})?"
 _BRACKET = re.compile(
     rf"[(\[](?:({_BRACKETED_SHORT})(?=[)\]]|[;,:] (?!(?:19|20)\d\d\b))|(?=[^\W_][^\n=<>%;]{{5}}))",
 )
 _BRACKETED_LONG = re.compile(r"(?:[^()\[\];=\n]|[(\[][^()\[\]\n]{1,60}[)\]]){6,150}+(?=[)\]])")
-_CLAUSE_END = re.compile(r"[.;:!?,] |\n")
+# A long form is one term: it spans no clauses and no other definition, and does not start with a function word.
+_NOT_A_TERM = re.compile(
+    r"[.;:!?,]\s(?!\d)|\n\n|\([a-z][\w-]*\) |^(?:an|and|are|as|at|by|for|from|is|of|on|or|the|to|was|were|with) "
+)
 _LABEL = re.compile(r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|e\.g\.|i\.[a-z.]+|.*/(?:k?g|[dm]?[lL]).*")
+_WORD = re.compile(r"[^\W_]+|\S")
 _LETTERS = re.compile(r"[a-z]")
 _LETTERS_AND_DIGITS = re.compile(r"[a-z0-9]")
 
@@ -81,35 +87,47 @@ def _long_form_start(short: str, text: str, earliest: int, end: int) -> int | No
     """Where the long form that ends at `end` starts, if the words there spell the short form."""
     lowered = short.lower()
     letters = _LETTERS.findall(lowered)
-    if not letters:
+    window = text[earliest:end].replace("İ", "I").lower()  # The only letter whose lower case is longer.
+    if not letters or not (window[-1:].isalnum() or window.endswith((")", "]", "+"))):
         return None
     most_words = min(len(short) + 5, 2 * len(short))
-    window = text[earliest:end].replace("İ", "I").lower()  # The only letter whose lower case is longer.
-    words = window.rsplit(None, most_words)[-most_words:]
-    if not words or window[-1].isspace():
-        return None
-    start = None
-    if len(letters) == len(short) and [word[0] for word in words[-len(letters) :]] == letters:
-        start = len(window) - len(" ".join(words[-len(letters) :]))
-    elif len(short) > 1:
-        reach = len(window) - len(" ".join(words))
-        if len(letters) < len(short):
-            start = _spell(_LETTERS_AND_DIGITS.findall(lowered), window, reach)
-        if start is None and not (short[0].isdigit() and len(letters) < 2):
-            start = _spell(letters, window, reach)
-    if start is None:
-        return None
-    # A name keeps its locants and brackets: "2,4-dinitrophenol", not "dinitrophenol".
-    while start and not window[start - 1].isspace():
-        start -= 1
-    long = window[start:]
-    if long[0] in "([" and long.count("(") + long.count("[") > long.count(")") + long.count("]"):
-        start, long = start + 1, long[1:]
-    if len(long) <= len(short) + 1 or _CLAUSE_END.search(long) or long.count("(") != long.count(")"):
-        return None
-    if lowered in long.split() or not (long[-1].isalnum() or long[-1] in ")]+"):
-        return None
-    return earliest + start
+    for start in _candidate_starts(lowered, letters, window, window.rsplit(None, most_words)[-most_words:]):
+        # A name keeps its locants and brackets: "2,4-dinitrophenol", not "dinitrophenol".
+        while start and not window[start - 1].isspace():
+            start -= 1
+        long = window[start:]
+        unclosed = long.count("(") + long.count("[") - long.count(")") - long.count("]")
+        if unclosed == 1 and long[0] in "([":
+            start, long, unclosed = start + 1, long[1:], 0
+        if len(long) > len(short) + 1 and not (unclosed or _NOT_A_TERM.search(long) or lowered in long.split()):
+            return earliest + start
+    return None
+
+
+def _candidate_starts(short: str, letters: list[str], window: str, words: list[str]) -> Iterator[int]:
+    """Try the words' initials, then the short form's characters in order, then one long word in any order."""
+    if len(letters) == len(short) and [word[0] for word in words[-len(short) :]] == letters:
+        yield _start_of(words[-len(short) :], window)
+    if len(short) == 1:
+        return
+    reach = _start_of(words, window)
+    spellings = [letters] if len(letters) == len(short) else [_LETTERS_AND_DIGITS.findall(short)]
+    if len(letters) < len(short) and (len(letters) > 1 or not short[0].isdigit()):
+        spellings.append(letters)
+    for characters in spellings:
+        if (start := _spell(characters, window, reach)) is not None:
+            yield start
+    last = words[-1]
+    if 4 < 2 * len(short) < len(last) and last[0] == short[0] and all(letter in last for letter in letters):
+        yield len(window) - len(last)
+
+
+def _start_of(words: list[str], window: str) -> int:
+    """Where the window's last words start, whatever white space parts them."""
+    position = len(window)
+    for word in reversed(words):
+        position = window.rfind(word, 0, position)
+    return position
 
 
 def _spell(characters: list[str], window: str, reach: int) -> int | None:
@@ -133,7 +151,8 @@ def apply_definitions(document: Document, definitions: Iterable[Definition], typ
     for definition in definitions:
         long, short = ending_at.get(definition.long_end), ending_at.get(definition.short_end)
         if long and long.start <= definition.long_start:
-            chemicals.update(dict.fromkeys(_inflect(definition.short), long.score))
+            if len(definition.short) > 1:
+                chemicals.update(dict.fromkeys(_inflect(definition.short), long.score))
         elif not long and not (short and (short.score or 0) > 0.9):
             others.update(_inflect(definition.short))
     if others := others - chemicals.keys():
@@ -164,12 +183,28 @@ def _add_mentions(document: Document, scores: dict[str, float | None], type: str
         mentions.sort(key=lambda mention: mention.start)
 
 
-def _uses(text: str, shorts: Iterable[str]) -> Iterator[tuple[int, str]]:
+def _uses(text: str, shorts: Collection[str]) -> Iterator[tuple[int, str]]:
+    """Give each place where a short form stands as a word of its own."""
+    for start, short in _searched(text, shorts) if len(shorts) <= _FEW_SHORT_FORMS else _scanned(text, shorts):
+        end = start + len(short)
+        if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
+            yield start, short
+
+
+def _searched(text: str, shorts: Collection[str]) -> Iterator[tuple[int, str]]:
     for short in shorts:
-        if len(short) < 2:
-            continue
         start = -1
         while (start := text.find(short, start + 1)) >= 0:
-            end = start + len(short)
-            if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
+            yield start, short
+
+
+def _scanned(text: str, shorts: Collection[str]) -> Iterator[tuple[int, str]]:
+    """As `_searched`, in one pass however many short forms there are."""
+    lengths = defaultdict(set)
+    for short in shorts:
+        lengths[short[:2]].add(len(short))
+    for word in _WORD.finditer(text):
+        start = word.start()
+        for length in lengths.get(text[start : start + 2], ()):
+            if (short := text[start : start + length]) in shorts:
                 yield start, short

@@ -1,0 +1,96 @@
+"""What a document says about its own names: definitions, glosses in brackets, and undefined short forms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from hanpane.documents import Document
+from hanpane.linking.formulas import ELEMENTS, read_cation
+from hanpane.linking.keys import LONGEST_NAME
+from hanpane.linking.store import Identity
+
+Lookup = Callable[[str], Identity | None]
+Identities = dict[str, Identity | None]
+
+_DRUG_CODE = re.compile(r"[A-Z][A-Za-z]{0,3}[ -]?\d{3}[\d,-]*[A-Za-z]?")
+_SHORT_FORM = re.compile(r"[A-Z]{2,5}s?|[A-Z][a-z]{2}")
+# Among more compounds than an abstract has, a few letters spell one of them by chance.
+_MOST_CANDIDATES = 20
+
+
+def identify_names(document: Document, definitions: Iterable[tuple[str, str]], lookup: Lookup) -> Identities:
+    """Give the identity, or None, of each mention's text."""
+    found = {name: lookup(name) for name in dict.fromkeys(mention.text for mention in document.mentions)}
+    glosses = dict(_glosses(document))
+    meanings: defaultdict[str, list[Identity]] = defaultdict(list)
+    for short, long in dict.fromkeys(definitions):
+        if forms := [form for form in (short, short + "s", short.removesuffix("s")) if form in found]:
+            # Letters alone can stop short of the whole name: "all-trans retinoic acid (RA)".
+            long = tagged if (tagged := glosses.get(short, "")).endswith(long) else long
+            meant = _sole(meanings.get(long, ())) or lookup(long) or _despite_long_form(short, long, glosses, found)
+            for form in forms:
+                meanings[form] += [meant] if meant else []
+    defined = {short: _sole(meant) for short, meant in meanings.items()}
+    found |= defined
+    for inner, outer in glosses.items():
+        if not found[inner] and inner not in defined and (_DRUG_CODE.fullmatch(inner) or _shares_letters(inner, outer)):
+            found[inner] = found[outer]
+        elif not found[outer] and outer not in defined and _DRUG_CODE.fullmatch(outer):
+            found[outer] = found[inner]
+    for name, identity in found.items():
+        if not identity and name not in defined and name not in glosses and _SHORT_FORM.fullmatch(name):
+            found[name] = _spelt_by(name, found)
+    return found
+
+
+def _glosses(document: Document) -> Iterator[tuple[str, str]]:
+    """Give (inner, outer) for each "outer (inner)" where both are mentions."""
+    text = document.text
+    for outer, inner in pairwise(document.mentions):
+        between = text[outer.end : inner.start] if inner.start - outer.end <= 2 else ""
+        if between in (" (", " [") and text[inner.end : inner.end + 1] in (")", "]", ";"):
+            yield inner.text, outer.text
+
+
+def _sole(meanings: Sequence[Identity]) -> Identity | None:
+    """A short form that is defined as two different compounds is neither."""
+    return meanings[0] if len({meaning.ids[:1] for meaning in meanings[:_MOST_CANDIDATES]}) == 1 else None
+
+
+def _despite_long_form(short: str, long: str, glosses: dict[str, str], found: Identities) -> Identity | None:
+    """The identity of a short form whose long form is unknown. Its usual meaning is not to be assumed."""
+    usual = found.get(short)
+    if (short in ELEMENTS and short not in glosses) or read_cation(short):
+        return usual
+    candidate = usual or _spelt_by(short, found)
+    return candidate if candidate and _is_misspelling(long, candidate.name) else None
+
+
+def _is_misspelling(name: str, of: str) -> bool:
+    if not (name.isalpha() and of.isalpha() and 8 < len(name) <= LONGEST_NAME):
+        return False
+    return SequenceMatcher(None, name.lower(), of.lower()).ratio() > 0.88
+
+
+def _shares_letters(short: str, long: str) -> bool:
+    """Whether a short form may be made from a name, though not in order: "ifosfamide (IFX)"."""
+    letters = [letter for letter in short.lower() if letter.isalpha()]
+    if len(short) > 8 or sum(map(str.isupper, short)) < 2:
+        return False
+    return 2 * sum(letter in long.lower() for letter in letters) >= len(letters)
+
+
+def _spelt_by(short: str, found: Identities) -> Identity | None:
+    """The one compound in the document whose name has the short form's letters in order, from its first."""
+    if len(found) > _MOST_CANDIDATES:
+        return None
+    wanted = short.removesuffix("s").lower()
+    matches = set()
+    for name, identity in found.items():
+        if identity and len(name) > 2 * len(short):
+            letters = iter(name.lower().lstrip("0123456789,-"))
+            if next(letters, "") == wanted[:1] and all(letter in letters for letter in wanted[1:]):
+                matches.add(identity)
+    return matches.pop() if len(matches) == 1 else None

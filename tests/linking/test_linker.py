@@ -1,0 +1,146 @@
+"""The bundled index, against identifiers as their publishers give them."""
+
+import random
+
+import pytest
+
+from hanpane.linking.keys import filing_keys, name_key, plain
+from hanpane.linking.store import BUNDLED_INDEX
+from hanpane.linking.table import conventions
+
+
+@pytest.mark.parametrize(
+    ("name", "ids", "inchikey"),
+    [
+        ("urea", "MESH:D014508 CID:1176 CHEBI:16199", "XSQUKJJJFZCRTK-UHFFFAOYSA-N"),
+        ("acetylsalicylic acid", "MESH:D001241 CID:2244 CHEBI:15365", "BSYNRYMUTXBXSQ-UHFFFAOYSA-N"),
+        ("imatinib", "MESH:D000068877 CID:5291 CHEBI:45783", "KTUFNOKKBVMGRW-UHFFFAOYSA-N"),
+        ("atorvastatin", "MESH:D000069059 CID:60823 CHEBI:39548", "XUKUURHRXDUEBC-KAYWLYCHSA-N"),
+        ("CO", "MESH:D002248 CID:281 CHEBI:17245", "UGFAIRIUMAVXCW-UHFFFAOYSA-N"),
+        ("Co", "MESH:D003035 CID:104730 CHEBI:27638", "GUTLYIVDDKVIGB-UHFFFAOYSA-N"),
+        ("2-nitrophenol", "MESH:C045573 CID:6947 CHEBI:16260", "IQUPABOKLQSFBK-UHFFFAOYSA-N"),
+        ("2-butanol", "MESH:C043958 CID:6568 CHEBI:35687", "BTANRVKWQNVYAZ-UHFFFAOYSA-N"),
+        ("Ca²⁺", "MESH:D002118 CID:271 CHEBI:29108", "BHPQYMZQTOCNFJ-UHFFFAOYSA-N"),
+    ],
+)
+def test_known_compounds(linker, name, ids, inchikey):
+    found = linker.lookup(name)
+    assert (found.ids[:3], found.inchikey) == (tuple(ids.split()), inchikey)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("aspirin", "ASPIRIN", "Aspirin®", "as\u00adpirin", "50-78-2"),
+        ("β-alanine", "beta-alanine", "ß-Alanine", "β alanine"),
+        ("2,4-dinitrophenol", "2,4–dinitrophenol", "2, 4-Dinitrophenol", "2,4\u2011dinitrophenol"),
+        ("zinc sulfate", "zinc sulphate", "zinc\nsulfate", "ZnSO4"),
+        ("hydrogen peroxide", "H2O2", "H₂O₂", "H(2)O(2)"),
+        ("Cu2+", "Cu(II)", "Cu(2+)", "copper(II)", "Cu++"),
+        ("sulfate", "SO42−", "SO4(2-)"),
+        ("tin", "Tin", "Sn"),
+    ],
+)
+def test_spellings_of_one_name(linker, names):
+    assert len({linker.lookup(name).ids for name in names}) == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("2-nitrophenol", "4-nitrophenol"),
+        ("L-alanine", "D-alanine"),
+        ("(+)-menthol", "(−)-menthol"),
+        ("(R)-limonene", "(S)-limonene"),
+        ("17α-estradiol", "17β-estradiol"),
+        ("cisplatin", "transplatin"),
+        ("phenyl acetate", "phenylacetate"),
+        ("m-ethylphenol", "methylphenol"),
+        ("CoCl2", "COCl2"),
+        ("tin", "TiN"),
+        ("phenol", "phenols"),
+    ],
+)
+def test_near_names_stay_apart(linker, one, other):
+    assert not {*linker.lookup(one).ids} & {*linker.lookup(other).ids}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["", "-", "co", "no", "C=O", "C–C", "PS", "PCr", "FB1", "CH3", "C2+", "7-nitrophenol", "24-dinitrophenol",
+     "(S)-caffeine", "ethylacetate", "hexyl citrate sulfate", "green tea", "a" * 100_000, "\ud800"],
+    ids=lambda name: ascii(name[:20]),
+)  # fmt: skip
+def test_no_identifier_rather_than_a_wrong_one(linker, name):
+    assert linker.lookup(name) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "mesh"),
+    [("haloperidol dihydrobromide", "D006220"), ("fenfluramines", "D005277"), ("[3H]thymidine", "D013936")],
+)
+def test_a_derived_name_gets_the_heading_but_not_the_structure(linker, name, mesh):
+    found = linker.lookup(name)
+    assert (found.ids, found.inchikey, found.smiles) == ((f"MESH:{mesh}",), None, None)
+
+
+def test_every_convention_is_in_the_bundled_index(linker):
+    for short, name in conventions():
+        found, meant = linker.lookup(short), linker.lookup(name.removeprefix("^"))
+        assert (found.mesh == meant.mesh) if name else found is None, short
+
+
+def test_the_bundled_index_is_within_its_limit():
+    assert sum(file.stat().st_size for file in BUNDLED_INDEX.iterdir()) <= 30_000_000
+
+
+def test_different_locants_never_share_a_key():
+    generator = random.Random(0)
+    seen = {}
+    for _ in range(2000):
+        locants = tuple(generator.randint(1, 13) for _ in range(generator.randint(1, 3)))
+        name = generator.choice([",", ", "]).join(map(str, locants)) + generator.choice("-–‐ ") + "chlorodecane"
+        assert seen.setdefault(name_key(plain(name)), locants) == locants
+
+
+def test_any_string_can_be_looked_up(linker):
+    generator = random.Random(0)
+    for _ in range(3000):
+        name = "".join(
+            generator.choices([*"CONHaels12()[]+-, .'İβ²\n\t", "ate", "sodium ", " HCl"], k=generator.randrange(9))
+        )
+        found = linker.lookup(name)
+        assert filing_keys(plain(name)) and (found is None or found.ids or found.inchikey)
+
+
+@pytest.mark.parametrize(
+    ("text", "definitions", "names"),
+    [
+        ("«hydrogen peroxide» («HP») and «HPs»", [("HP", "hydrogen peroxide")], ["Hydrogen Peroxide"] * 3),
+        ("«clozapine» («CO»)", [("CO", "clozapine")], ["Clozapine"] * 2),
+        ("«cyclofoobar oxide» («CO»)", [("CO", "cyclofoobar oxide")], [None, None]),
+        ("«all-trans retinoic acid» («RA»)", [("RA", "retinoic acid")], ["Tretinoin"] * 2),
+        ("«9-foo retinoic acid» («RA»)", [("RA", "retinoic acid")], [None, None]),
+        ("«AA» or «AA»", [("AA", "acetic acid"), ("AA", "ascorbic acid")], [None, None]),
+        ("«ifosfamide» («IFX»), then «IFX»", [], ["Ifosfamide"] * 3),
+        ("«leucovorin» («MFX»)", [], ["Leucovorin", None]),
+        ("«XY-9081» («losartan»)", [], ["Losartan"] * 2),
+        ("«tacrolimus» and «urea»; «TAC»", [], ["Tacrolimus", "Urea", "Tacrolimus"]),
+        ("«tacrolimus» and «tacrine»; «TAC»", [], ["Tacrolimus", "Tacrine", None]),
+        ("«pentylenetetrezol» («PTZ»)", [("PTZ", "pentylenetetrezol")], [None, "Pentylenetetrazole"]),
+    ],
+)
+def test_names_that_the_document_explains(linker, marked, text, definitions, names):
+    document = marked(text)
+    linker.link(document, definitions)
+    assert [mention.name for mention in document.mentions] == names
+    assert [bool(mention.ids) for mention in document.mentions] == [bool(name) for name in names]
+
+
+def test_linking_leaves_nothing_over_for_the_next_document(linker, marked):
+    first, second = marked("«clozapine» («CO») «CO»"), marked("«CO» «CO» «foobarol»")
+    linker.link(first, [("CO", "clozapine")])
+    linker.link(second)
+    second.mentions[0].ids.clear()
+    assert [mention.ids[:1] for mention in second.mentions] == [[], ["MESH:D002248"], []]
+    assert second.mentions[1].smiles == "[C-]#[O+]"
