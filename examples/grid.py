@@ -1,0 +1,48 @@
+"""Train a recipe at each point of its grid, and rank the runs on the validation data.
+
+    python examples/grid.py examples/configs/mention2vec-grid.yaml [KEY=VALUE ...]
+
+A grid file names a recipe and lists values for some of its keys. KEY=VALUE holds for every run, and takes that key out
+of the grid; KEY=[A,B] gives a key of the grid other values. Finished runs are kept, so a stopped search goes on.
+"""
+
+import json
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+
+import yaml
+
+from hanpane import Tagger
+from hanpane.evaluation.scores import score_documents
+from hanpane.training.recipe import read_recipe
+from hanpane.training.sources import load_source
+
+path = Path(sys.argv[1])
+search = yaml.safe_load(path.read_bytes())
+recipe, grid = path.parent / search["recipe"], search["grid"]
+common = []
+for argument in sys.argv[2:]:
+    key, _, text = argument.partition("=")
+    if key == "output_dir":
+        search[key] = text
+    elif key in grid:
+        grid[key] = value if isinstance(value := yaml.safe_load(text), list) else [value]
+    else:
+        common.append(argument)
+
+validation = load_source(read_recipe(recipe, common).validation)
+results = []
+for values in product(*grid.values()):
+    # YAML reads Python's 1e-05 as text, so each value is written as YAML would write it.
+    point = [f"{key}={yaml.safe_dump(value).splitlines()[0]}" for key, value in zip(grid, values, strict=True)]
+    folder = Path(search["output_dir"], ",".join(point))
+    if not (folder / "model.safetensors").exists():
+        train = [sys.executable, Path(__file__).with_name("train.py"), recipe]
+        subprocess.run([*train, *common, *point, f"output_dir={json.dumps(str(folder))}"], check=True)
+    results.append((score_documents(Tagger(folder).tag(validation), validation).typed.f1, folder))
+
+print("typed F1  model")
+for f1, folder in sorted(results, reverse=True):
+    print(f"{100 * f1:8.2f}  {folder}")
