@@ -117,6 +117,7 @@ def test_any_string_can_be_looked_up(linker):
     ("text", "definitions", "names"),
     [
         ("«hydrogen peroxide» («HP») and «HPs»", [("HP", "hydrogen peroxide")], ["Hydrogen Peroxide"] * 3),
+        ("«cesium» («Cs») and «C»", [("Cs", "cesium")], ["Cesium", "Cesium", "Carbon"]),
         ("«clozapine» («CO»)", [("CO", "clozapine")], ["Clozapine"] * 2),
         ("«cyclofoobar oxide» («CO»)", [("CO", "cyclofoobar oxide")], [None, None]),
         ("«all-trans retinoic acid» («RA»)", [("RA", "retinoic acid")], ["Tretinoin"] * 2),

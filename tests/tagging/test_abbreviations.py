@@ -79,6 +79,19 @@ def test_definitions_change_mentions(before, after):
     assert applied(before) == after
 
 
+def test_a_missed_chemical_keeps_its_short_form_if_the_tagger_is_sure_of_it():
+    text = "tetrafoolene («TFL») and «TFL»"
+    assert applied(text) == text
+    assert applied(text, score=0.6) == "tetrafoolene (TFL) and TFL"
+
+
+def test_two_letter_short_forms():
+    text = "«hydrogen peroxide» (HP) and HP"
+    assert applied(text) == text
+    assert applied(text, two_letters=True) == "«hydrogen peroxide» («HP») and «HP»"
+    assert applied("«nitric oxide» («NO») and NO") == "«nitric oxide» («NO») and «NO»"
+
+
 def test_added_mentions_take_the_given_type_and_the_long_forms_score():
     document = Document("1", "streptozotocin (STZ)", [Mention(0, 14, "streptozotocin", "TRIVIAL", 0.8)])
     apply_definitions(document, find_definitions(document.text), "Chemical")

@@ -12,7 +12,7 @@ from hanpane.linking.keys import LONGEST_NAME, filing_keys, name_key, plain
 from hanpane.linking.store import AMBIGUOUS, BUNDLED_INDEX, Identity, Store
 from hanpane.linking.variants import Relation, variants
 
-_CACHED_NAMES = 32_768
+_CACHED_NAMES = 16_384
 
 
 class Linker:

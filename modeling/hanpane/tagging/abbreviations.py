@@ -14,6 +14,7 @@ from hanpane.documents import Document, Mention
 
 _LONGEST_LONG_FORM = 300
 _FEW_SHORT_FORMS = 64
+_SURE = 0.9
 # A bracket that opens with one or two short words: "(STZ)", "(PGE(2))", "(2,4-D; 5 mg)", but not "(Sato, 2004)".
 _BRACKETED_SHORT = r"(?:[^\s()\[\];,=<>%]|,(?=\S)|\([\w,+-]{1,7}\)){1,14}+(?: [A-Z0-9]\w{0,3})?"
 _BRACKET = re.compile(
@@ -24,7 +25,14 @@ _BRACKETED_LONG = re.compile(r"(?:[^()\[\];=\n]|[(\[][^()\[\]\n]{1,60}[)\]]){6,1
 _NOT_A_TERM = re.compile(
     r"[.;:!?,]\s(?!\d)|\n\n|\([a-z][\w-]*\) |^(?:an|and|are|as|at|by|for|from|is|of|on|or|the|to|was|were|with) "
 )
-_LABEL = re.compile(r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|e\.g\.|i\.[a-z.]+|.*/(?:k?g|[dm]?[lL]).*")
+_LABEL = re.compile(
+    r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|(?:Fig|Tab|Eq|Ref)[a-z]*\.? ?\d.*|e\.g\.|i\.[a-z.]+|.*/(?:k?g|[dm]?[lL]).*"
+)
+_CHEMICAL_ENDING = re.compile(
+    r"(?:[aeio]ne|ole?|[ai]te|ide|ose|yl|ium|acid|ether|ester|radical|\b(?:an|cat)?ion|atom|salt|group)s?\)?$"
+)
+# Element symbols, ions and isotopes, which a bracket gives as a remark more often than as a definition.
+_SYMBOL = re.compile(r"[A-Z][a-z]$|.*[+−]\)?$|\(\d+\)[A-Z]")
 _WORD = re.compile(r"[^\W_]+|\S")
 _LETTERS = re.compile(r"[a-z]")
 _LETTERS_AND_DIGITS = re.compile(r"[a-z0-9]")
@@ -141,21 +149,33 @@ def _spell(characters: list[str], window: str, reach: int) -> int | None:
     return None
 
 
-def apply_definitions(document: Document, definitions: Iterable[Definition], type: str = "ABBREVIATION") -> None:
-    """Tag every use of a chemical's short form, as `type`, and untag short forms that stand for something else."""
+def apply_definitions(
+    document: Document, definitions: Iterable[Definition], type: str = "ABBREVIATION", *, two_letters: bool = False
+) -> None:
+    """Tag every use of a chemical's short form, as `type`, and untag short forms that stand for something else.
+
+    A short form of two characters is spread only where the tagger is sure of it, unless `two_letters` is set:
+    CHEMDNER's guidelines leave such forms untagged, where BC5CDR's tag them.
+    """
     if not document.mentions:
         return
     ending_at = {mention.end: mention for mention in document.mentions}
     chemicals: dict[str, float | None] = {}
     others: set[str] = set()
+    undecided: set[str] = set()
     for definition in definitions:
         long, short = ending_at.get(definition.long_end), ending_at.get(definition.short_end)
-        if long and long.start <= definition.long_start:
-            if len(definition.short) > 1:
-                chemicals.update(dict.fromkeys(_inflect(definition.short), long.score))
-        elif not long and not (short and (short.score or 0) > 0.9):
-            others.update(_inflect(definition.short))
-    if others := others - chemicals.keys():
+        forms = _inflect(definition.short)
+        tagged = short is not None and short.start == definition.short_start
+        sure = short is not None and tagged and (short.score or 0) > _SURE
+        if long and long.start <= definition.long_start and len(definition.short) > (1 if two_letters or sure else 2):
+            chemicals.update(dict.fromkeys(forms, long.score))
+        # A tagged last word leaves it open, as in "dietary cholesterol", and so does a name that the tagger missed.
+        elif long or (sure and _CHEMICAL_ENDING.search(definition.long)) or (tagged and _SYMBOL.match(forms[0])):
+            undecided.update(forms)
+        else:
+            others.update(forms)
+    if others := others - undecided - chemicals.keys():
         document.mentions[:] = [mention for mention in document.mentions if mention.text not in others]
     if chemicals:
         _add_mentions(document, chemicals, type)
