@@ -60,7 +60,7 @@ def _unmatched(own: Document, other: Document) -> Iterator[tuple[Mention, Mentio
     """Each span that `other` lacks, with a mention of `other` that overlaps it, if there is one."""
     others = sorted(other.mentions, key=lambda mention: mention.start)
     starts = [mention.start for mention in others]
-    farthest = list(accumulate(others, lambda best, mention: mention if mention.end > best.end else best))
+    farthest: list[Mention] = list(accumulate(others, lambda a, b: b if b.end > a.end else a))
     spans = {(mention.start, mention.end) for mention in others}
     for span, mention in {(mention.start, mention.end): mention for mention in own.mentions}.items():
         if span not in spans:

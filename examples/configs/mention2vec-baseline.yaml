@@ -1,0 +1,5 @@
+# The paper's baseline: Mention2Vec's encoder under one CRF over typed BIO tags.
+extends: mention2vec.yaml
+output_dir: runs/mention2vec-baseline
+model:
+  mention_hidden_size: 0
