@@ -133,7 +133,7 @@ def test_cid_synonyms_are_grouped(publishers):
     [
         OWN_LIST,
         "\ufeff" + OWN_LIST.replace("\n", "\r\n"),
-        "Our compounds;;;\n\nNAME;SYNONYMS;ID;CID\n1,2-foodiol;FD-7|foo glycol;LAB:1;\n;;;\nurea;;LAB:2;1176.0",
+        "Our compounds;;;\n\nNAME;SYNONYMS;ID;CID\n1,2-foodiol;FD-7|foo glycol;LAB:1;N/A\n;;;\nurea;;LAB:2;1176.0",
         "id\tname\tcid\nLAB:1\t1,2-foodiol\nLAB:1\tFD-7\nLAB:1\tfoo glycol\nLAB:2\turea\tCID:1176\n",
     ],
 )

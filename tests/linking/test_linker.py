@@ -125,6 +125,8 @@ def test_any_string_can_be_looked_up(linker):
         ("«AA» or «AA»", [("AA", "acetic acid"), ("AA", "ascorbic acid")], [None, None]),
         ("«ifosfamide» («IFX»), then «IFX»", [], ["Ifosfamide"] * 3),
         ("«leucovorin» («MFX»)", [], ["Leucovorin", None]),
+        ("«ginsenoside Rg1» («Rg1»)", [], ["ginsenoside Rg1"] * 2),
+        ("«2-foobarol» («MK-801»)", [], ["Dizocilpine Maleate"] * 2),
         ("«XY-9081» («losartan»)", [], ["Losartan"] * 2),
         ("«tacrolimus» and «urea»; «TAC»", [], ["Tacrolimus", "Urea", "Tacrolimus"]),
         ("«tacrolimus» and «tacrine»; «TAC»", [], ["Tacrolimus", "Tacrine", None]),

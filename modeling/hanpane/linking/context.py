@@ -15,6 +15,7 @@ Lookup = Callable[[str], Identity | None]
 Identities = dict[str, Identity | None]
 
 _DRUG_CODE = re.compile(r"[A-Z][A-Za-z]{0,3}[ -]?\d{3}[\d,-]*[A-Za-z]?")
+_COINED = re.compile(r"[\w,-]{2,8}")
 _SHORT_FORM = re.compile(r"[A-Z]{2,5}s?|[A-Z][a-z]{2}")
 # Among more compounds than an abstract has, a few letters spell one of them by chance.
 _MOST_CANDIDATES = 20
@@ -35,10 +36,9 @@ def identify_names(document: Document, definitions: Iterable[tuple[str, str]], l
     defined = {short: _sole(meant) for short, meant in meanings.items()}
     found |= defined
     for inner, outer in glosses.items():
-        if not found[inner] and inner not in defined and (_DRUG_CODE.fullmatch(inner) or _shares_letters(inner, outer)):
-            found[inner] = found[outer]
-        elif not found[outer] and outer not in defined and _DRUG_CODE.fullmatch(outer):
-            found[outer] = found[inner]
+        for name, other in ((inner, outer), (outer, inner)):
+            if not found[name] and name not in defined and _is_alias(name, other, found[other]):
+                found[name] = found[other]
     for name, identity in found.items():
         if not identity and name not in defined and name not in glosses and _SHORT_FORM.fullmatch(name):
             found[name] = _spelt_by(name, found)
@@ -80,23 +80,29 @@ def _is_misspelling(name: str, of: str) -> bool:
     return SequenceMatcher(None, name.lower(), of.lower()).ratio() > 0.88
 
 
-def _shares_letters(short: str, long: str) -> bool:
-    """Whether a short form may be made from a name, though not in order: "ifosfamide (IFX)"."""
-    letters = [letter for letter in short.lower() if letter.isalpha()]
-    if len(short) > 8 or sum(map(str.isupper, short)) < 2:
+def _is_alias(name: str, other: str, identity: Identity | None) -> bool:
+    """Whether a name that shares a bracket with a known one is its code, or made of its letters: "ifosfamide (IFX)"."""
+    # Beside a class, a bracket more often gives an example than another name.
+    if not identity or not (identity.is_specific or name.endswith("s")):
         return False
-    return 2 * sum(letter in long.lower() for letter in letters) >= len(letters)
+    if _DRUG_CODE.fullmatch(name) or _DRUG_CODE.fullmatch(other):
+        return True
+    if not _COINED.fullmatch(name) or sum(character.isupper() or character.isdigit() for character in name) < 2:
+        return False
+    letters = [letter for letter in name.lower() if letter.isalpha()]
+    return 2 * sum(letter in other.lower() for letter in letters) >= len(letters) > 0
 
 
 def _spelt_by(short: str, found: Identities) -> Identity | None:
-    """The one compound in the document whose name has the short form's letters in order, from its first."""
+    """The one compound in the document whose name has the short form as its first three letters or its initials."""
     if len(found) > _MOST_CANDIDATES:
         return None
     wanted = short.removesuffix("s").lower()
-    matches = set()
-    for name, identity in found.items():
-        if identity and len(name) > 2 * len(short):
-            letters = iter(name.lower().lstrip("0123456789,-"))
-            if next(letters, "") == wanted[:1] and all(letter in letters for letter in wanted[1:]):
-                matches.add(identity)
+    matches = {
+        identity
+        for name, identity in found.items()
+        if identity and len(name) > 2 * len(short) and (identity.is_specific or short.endswith("s"))
+        for words in [name.lower().split()]
+        if (len(wanted) > 2 and words[0].startswith(wanted)) or "".join(word[0] for word in words) == wanted
+    }
     return matches.pop() if len(matches) == 1 else None

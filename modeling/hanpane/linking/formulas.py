@@ -56,8 +56,10 @@ def composition_key(formula: str) -> str | None:
 
 def formula_key(name: str) -> str | None:
     """The composition of a name, if the name can only be a formula."""
-    # Subscripts in brackets, as PubMed gave them, and a charge that has lost its superscript: SO42-.
-    formula = re.sub(r"(?<=[A-Za-z][2-9])([2-4][+-])$", r"(\1)", re.sub(r"\((\d+)\)", r"\1", name))
+    # Subscripts in brackets or after a space, and a charge that has lost its superscript: SO42-.
+    formula = re.sub(
+        r"(?<=[A-Za-z][2-9])([2-4][+-])$", r"(\1)", re.sub(r"\((\d+)\)|(?<=[A-Za-z]) (\d)$", r"\1\2", name)
+    )
     if formula not in _BARE_FORMULAS:
         symbols = re.findall(r"[A-Z][a-z]?", formula)
         # A repeated symbol spells out a structure, and ONOO- is not NO3-.

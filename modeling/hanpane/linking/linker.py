@@ -70,7 +70,7 @@ def _carried_over(related: Identity, variant: str, relation: Relation) -> Identi
     if relation is Relation.SAME:
         return related
     if relation is Relation.NUMBER:
-        if not (related.inchikey or related.smiles or any(id.startswith("CID:") for id in related.ids)):
+        if not related.is_specific:
             return related
         # "bisphenols" is not the one compound that some source calls "bisphenol".
         if name_key(variant) != name_key(plain(related.name)):

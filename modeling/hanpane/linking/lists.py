@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from hanpane.formats.building import parse_ids
 from hanpane.formats.source import Malformed, Source
 from hanpane.linking.records import Compound, checked_id, checked_inchikey, distinct
 
@@ -22,6 +23,7 @@ _COLUMNS = {
 }
 _COLUMN_OF = {spelling: column for column, spellings in _COLUMNS.items() for spelling in spellings}
 _ID_PATTERNS = {"mesh": "[CD][0-9]+", "cid": "[0-9]+", "chebi": "[0-9]+", "drugbank": "DB[0-9]+"}
+_NO_VALUE = ("-", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 _ROWS_ABOVE_HEADER = 20
 
 
@@ -34,7 +36,7 @@ def read_drugbank(source: Source) -> Iterator[Compound]:
 def read_own_list(source: Source) -> Iterator[Compound]:
     """A row's identifiers are its `references`. Rows with the same identifiers are one compound."""
     for row in _rows(source, needed=("ids", *_ID_PATTERNS, "inchikey", "smiles", "cas")):
-        ids = distinct(row["ids"].split("|"))
+        ids = parse_ids(row["ids"]) or []
         for column, pattern in _ID_PATTERNS.items():
             prefix = f"{column.upper()}:"
             for id in distinct(row[column].upper().split("|")):
@@ -60,7 +62,7 @@ def _rows(source: Source, needed: tuple[str, ...]) -> Iterator[dict[str, str]]:
     try:
         delimiter, columns = _find_header(islice(lines, _ROWS_ABOVE_HEADER), needed)
         for cells in csv.reader(lines, delimiter=delimiter, strict=True):
-            cells = [cell.strip() for cell in cells]
+            cells = ["" if cell.strip() in _NO_VALUE else cell.strip() for cell in cells]
             if any(cells[len(columns) :]):
                 raise Malformed(f"this row has more cells than the header; quote names that hold {delimiter!r}")
             if any(cells) and list(map(_column, cells)) != columns:

@@ -32,6 +32,11 @@ class Identity(NamedTuple):
     smiles: str | None = None
 
     @property
+    def is_specific(self) -> bool:
+        """Whether this is known to be one compound rather than a class."""
+        return bool(self.inchikey or self.smiles) or any(id.startswith(("CID:", "MESH:C")) for id in self.ids)
+
+    @property
     def mesh(self) -> tuple[str, ...]:
         return tuple(id for id in self.ids if id.startswith("MESH:"))
 

@@ -77,8 +77,9 @@ def _safe_keys(name: str, rank: Rank, found: Identity) -> list[str]:
         return keys[-1:] if length > 5 or (length == 5 and well_known) else []
     if length > 5 or name.endswith("+)") or (rank is Rank.HEADING and found.ids[0].startswith("MESH:D")):
         return keys
-    is_word = length > 3 and name[1:].islower()
-    return keys if is_word or (length > 3 and len(name) > 4 and (well_known or _NUMBERED.search(name))) else []
+    is_word = name[1:].islower()
+    is_established = rank is Rank.TITLE or (len(name) > 4 and (well_known or _NUMBERED.search(name)))
+    return keys if length > 3 and (is_word or is_established) else []
 
 
 def _settled(claims: Iterable[tuple[str, Rank, Identity]]) -> Table:
