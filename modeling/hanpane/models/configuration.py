@@ -1,13 +1,16 @@
 """The configs of both models. Default values are the papers' sizes, and a size of 0 leaves a part out."""
 
 from dataclasses import field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from huggingface_hub.dataclasses import strict
 from transformers import PreTrainedConfig
 
 from .lexicon import FORMAT_VERSION
 from .tags import bio_labels
+
+if TYPE_CHECKING:  # never run, but saving copies every module that is named like this
+    from .pipeline import MentionPipeline  # noqa: F401
 
 
 @strict
@@ -30,7 +33,10 @@ class WordTaggerConfig(PreTrainedConfig):
         mention_bias: What Tagger adds to the score of every tag but O, to balance precision and recall.
         temperature: What Tagger divides path scores by when it computes confidences.
         abbreviations: Whether Tagger carries a defined abbreviation's status to all its uses.
+        two_letter_abbreviations: Whether it does so for those of two letters even where the network doubts them.
     """
+
+    _auto_class = "AutoConfig"  # so that saving copies this code too
 
     format_version: int = FORMAT_VERSION
     vocab_size: int = 80002
@@ -55,6 +61,7 @@ class WordTaggerConfig(PreTrainedConfig):
     mention_bias: float | int = 0.0
     temperature: float | int = 1.0
     abbreviations: bool = False
+    two_letter_abbreviations: bool = False
     pad_token_id: int | None = 0
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -64,6 +71,21 @@ class WordTaggerConfig(PreTrainedConfig):
         self.id2label = dict(enumerate(labels))
         self.label2id = {label: number for number, label in enumerate(labels)}
         super().__post_init__(**kwargs)
+        # Saving fills in only the class that is saved, and the folder should open with either.
+        prefix = f"modeling_{self.model_type}.{type(self).__name__.removesuffix('Config')}"
+        self.auto_map = {
+            "AutoConfig": f"configuration.{type(self).__name__}",
+            "AutoModel": f"{prefix}Model",
+            "AutoModelForTokenClassification": f"{prefix}ForTokenClassification",
+        }
+
+    @property
+    def custom_pipelines(self) -> dict[str, dict[str, Any]]:
+        """Stored in config.json, this would make `pipeline` demand remote code of those who have the package too."""
+        if not __name__.startswith("transformers_modules."):
+            return {}
+        entry = {"impl": "pipeline.MentionPipeline", "pt": ["AutoModelForTokenClassification"]}
+        return {"token-classification": {**entry}, "ner": {**entry}}
 
 
 @strict

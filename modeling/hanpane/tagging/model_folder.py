@@ -20,6 +20,8 @@ from hanpane.tagging.settings import Settings
 
 CONFIG_FILE = "config.json"
 WEIGHTS_FILE = "model.safetensors"
+CARD_FILE = "README.md"
+RECORD_FILE = "training.json"
 EXPORT_FOLDER = "onnx"
 EXPORT_RECORD = "export.json"
 _MODEL_TYPES = ("hanpane", "mention2vec")
@@ -106,7 +108,9 @@ def _locate(model: str | PathLike[str]) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(fspath(model), allow_patterns=["*.json", "*.safetensors", "*.onnx"]))
+        return Path(
+            snapshot_download(fspath(model), allow_patterns=["*.json", "*.safetensors", "*.onnx", "*.py", "*.md"])
+        )
     except Exception as error:  # the client raises its own errors and those of its HTTP library
         cause = str(error).strip().partition("\n")[0]
         raise InputError(model, f"there is no such folder, and the Hub did not give it ({cause})") from error

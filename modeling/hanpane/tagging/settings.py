@@ -19,10 +19,11 @@ class Settings:
     mention_bias: float
     temperature: float
     abbreviations: bool
+    two_letter_abbreviations: bool = False
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:
-        return cls(**{field.name: config[field.name] for field in fields(cls)})
+        return cls(**{field.name: config[field.name] for field in fields(cls) if field.name in config})
 
     @cached_property
     def scheme(self) -> TagScheme:

@@ -10,6 +10,7 @@ from hanpane import DEFAULT_MODEL
 from hanpane.documents import Document, Mention
 from hanpane.errors import HanpaneError
 from hanpane.tagging.abbreviations import apply_definitions, find_definitions
+from hanpane.tagging.embedding import MentionVectors, embed_mentions
 from hanpane.tagging.finder import Finder, Passage, batches, passages_of
 from hanpane.tagging.loading import load_finder
 from hanpane.tagging.model_folder import ModelFolder
@@ -65,6 +66,10 @@ class Tagger:
             raise TypeError("Tagger takes a list of texts. For one text, call tagger.tag([text])[0].")
         return self._stream(texts)
 
+    def embed(self, documents: Iterable[Document]) -> list[MentionVectors]:
+        """Give Mention2Vec's two vectors for each mention of documents that are tagged or annotated."""
+        return list(embed_mentions(self.finder, documents))
+
     def _stream(self, texts: Iterable[str | Document]) -> Iterator[Document]:
         waiting: deque[tuple[Document, int]] = deque()
 
@@ -90,7 +95,8 @@ class Tagger:
         settings = self.finder.settings
         definitions = find_definitions(document.text) if mentions and (settings.abbreviations or self.linker) else []
         if settings.abbreviations:
-            apply_definitions(document, definitions, _SHORT_FORM_TYPE)
+            own_type = _SHORT_FORM_TYPE if _SHORT_FORM_TYPE in settings.mention_types else None
+            apply_definitions(document, definitions, own_type, two_letters=settings.two_letter_abbreviations)
         if self.threshold:
             document.mentions = [mention for mention in document.mentions if (mention.score or 0) >= self.threshold]
         if self.linker:
