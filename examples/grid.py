@@ -9,6 +9,7 @@ of the grid; KEY=[A,B] gives a key of the grid other values. Finished runs are k
 import json
 import subprocess
 import sys
+import zlib
 from itertools import product
 from pathlib import Path
 
@@ -16,7 +17,7 @@ import yaml
 
 from hanpane import Tagger
 from hanpane.evaluation.scores import score_documents
-from hanpane.training.recipe import read_recipe
+from hanpane.training.recipe_file import read_recipe
 from hanpane.training.sources import load_source
 
 path = Path(sys.argv[1])
@@ -37,7 +38,9 @@ results = []
 for values in product(*grid.values()):
     # YAML reads Python's 1e-05 as text, so each value is written as YAML would write it.
     point = [f"{key}={yaml.safe_dump(value).splitlines()[0]}" for key, value in zip(grid, values, strict=True)]
-    folder = Path(search["output_dir"], ",".join(point))
+    # The checksum keeps a run of an edited recipe from passing for this one.
+    checksum = zlib.crc32(repr(read_recipe(recipe, [*common, *point])).encode())
+    folder = Path(search["output_dir"], f"{','.join(point)}-{checksum:08x}")
     if not (folder / "model.safetensors").exists():
         train = [sys.executable, Path(__file__).with_name("train.py"), recipe]
         subprocess.run([*train, *common, *point, f"output_dir={json.dumps(str(folder))}"], check=True)

@@ -1,11 +1,6 @@
 """The paraphrase task, virtual examples and contextual string embeddings, from a recipe to a model folder."""
 
 import json
-import os
-import shutil
-import socket
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -20,14 +15,17 @@ from hanpane.corpora.publishing import built, write_dataset
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
 from hanpane.models.lexicon import UNKNOWN, Lexicon
+from hanpane.training.checkpoints import ResumableTrainer
 from hanpane.training.language_models import CharacterLM
 from hanpane.training.paraphrase_task import load_pairs
 from hanpane.training.rare import RareHider
-from hanpane.training.recipe import Paraphrase, read_recipe
+from hanpane.training.recipe import Paraphrase
+from hanpane.training.recipe_file import read_recipe
 from hanpane.training.run import train
 from hanpane.training.windows import SourceWindows
 
 from ..tiny import SIZES, save_tiny_model
+from .runs import stopped_in, train_on_two_ranks
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SYSTEMS = ["baseline", "ve-minus-p", "ve-plus-p", "hanpane-minus-p", "hanpane-plus-p"]
@@ -69,8 +67,8 @@ def trained(recipe, folder, *overrides):
 
 def test_a_resumed_run_ends_as_a_whole_one_and_paraphrases(recipe, tmp_path, capsys):
     whole = trained(recipe, tmp_path / "whole")
-    checkpoint = Path("checkpoints", "checkpoint-2")
-    shutil.copytree(tmp_path / "whole" / checkpoint, tmp_path / "resumed" / checkpoint)
+    with stopped_in(ResumableTrainer, "_save_optimizer_and_scheduler", call=2):
+        trained(recipe, tmp_path / "resumed")
     torch.testing.assert_close(trained(recipe, tmp_path / "resumed"), whole, atol=1e-7, rtol=0)
     frozen = load_file(recipe.parent / "backward")["lstm.weight_hh_l0"]
     assert whole["model.strings.backwards.lstm.weight_hh_l0"].equal(frozen.float())
@@ -95,19 +93,9 @@ def test_a_model_without_a_decoder_can_take_one(recipe, tmp_path, keep):
 
 
 def test_two_ranks_train_both_tasks(recipe, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    launch = f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}".split()
-    overrides = f"output_dir={tmp_path}", "training.ddp_find_unused_parameters=false", "training.use_cpu=true"
-    done = subprocess.run(
-        [sys.executable, *launch, "--main_process_ip", "127.0.0.1", EXAMPLES / "train.py", recipe, *overrides],
-        env={**os.environ, "GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "ACCELERATE_USE_CPU": "true"},
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-    assert done.returncode == 0, done.stderr
-    assert (tmp_path / "checkpoints" / "checkpoint-4" / "rng_state_1.pth").exists()
+    reports = train_on_two_ranks(recipe, tmp_path)
+    assert reports[0]["weights"] == reports[1]["weights"]
+    assert any(name.startswith("decoder.") for name in reports[0]["weights"])
 
 
 @pytest.mark.parametrize(

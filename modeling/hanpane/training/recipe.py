@@ -1,23 +1,21 @@
-"""A recipe: everything about one training run, read from YAML. An unknown key is an error."""
+"""A recipe: everything about one training run."""
 
 import dataclasses
 import difflib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import reduce
-from os import PathLike
-from pathlib import Path
-from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any
 
-import yaml
+from huggingface_hub.errors import StrictDataclassError
 from transformers import TrainingArguments
 
 from hanpane.corpora.replacement import FORMS, SAME_COMPOUND
-from hanpane.errors import HanpaneError, InputError
+from hanpane.errors import HanpaneError
 from hanpane.models.configuration import HanPaNEConfig, Mention2VecConfig
+from hanpane.models.tags import TagScheme
 
 CONFIGS = {config.model_type: config for config in (HanPaNEConfig, Mention2VecConfig)}
+_SET_ELSEWHERE = {"output_dir": "output_dir", "push_to_hub": "push", "hub_model_id": "push"}
 
 
 @dataclass
@@ -26,6 +24,7 @@ class Source:
 
     paths: list[str]  # files, folders or glob patterns
     format: str | None = None
+    encoding: str = "utf-8"
     only_ids: str | None = None  # a file of document ids, one a line
     except_ids: str | None = None
     types: list[str] | None = None  # the types to keep
@@ -76,7 +75,7 @@ class Paraphrase:
     keep_decoder: bool = True  # in the saved model
 
     def __post_init__(self) -> None:
-        _check_keys([self.form], FORMS, "paraphrase.form", kind="value")
+        check_keys([self.form], FORMS, "paraphrase.form", kind="value")
         if self.context_words is not None and self.context_words < 0:
             raise HanpaneError("paraphrase.context_words cannot be negative")
 
@@ -92,7 +91,25 @@ class Replacement:
     held_out: float = 0.0  # the share of compounds to leave out, for testing
 
     def __post_init__(self) -> None:
-        _check_keys([self.form], FORMS, "replacement.form", kind="value")
+        check_keys([self.form], FORMS, "replacement.form", kind="value")
+
+
+@dataclass
+class Card:
+    """What the model card says beside what the run records. All but the title and the widget's texts is Markdown."""
+
+    title: str | None = None
+    description: str = ""
+    license: str | None = None  # as the Hub spells it
+    widget: list[str] = field(default_factory=lambda: ["We added 2,4-dinitrophenol to the cells in Boston."])
+    notes: str = ""
+    limits: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Push:
+    repository: str
+    public: bool = False
 
 
 @dataclass
@@ -100,6 +117,8 @@ class Recipe:
     output_dir: str
     train: list[Source]
     validation: Source | None = None
+    hold_out: float = 0.0  # without `validation`: the share of the first source's documents to validate on
+    test: list[Source] = field(default_factory=list)  # scored once, at the end, for the card
     start_from: str | None = None  # a model whose weights and lexicon to go on from
     model_type: str = "hanpane"
     model: dict[str, Any] = field(default_factory=dict)  # fields of the model's config
@@ -111,11 +130,28 @@ class Recipe:
     replacement: Replacement | None = None
     rare_unknown: float = 0.0  # a: a word or character seen n times becomes unknown with probability a / (n + a)
     training: dict[str, Any] = field(default_factory=dict)  # fields of transformers' TrainingArguments
+    precision: str = "fp32"  # "auto" takes the fastest that the hardware has
+    store_as_fp16: bool = False  # halves the weights file; it still loads as fp32
+    card: Card = field(default_factory=Card)
+    push: Push | None = None
+    overwrite: bool = False
 
     def __post_init__(self) -> None:
-        _check_keys([self.model_type], CONFIGS, "model_type", kind="value")
-        _check_keys(self.model, _field_names(CONFIGS[self.model_type]), "model")
-        _check_keys(self.training, _field_names(TrainingArguments), "training")
+        check_keys([self.model_type], CONFIGS, "model_type", kind="value")
+        check_keys(self.model, _field_names(CONFIGS[self.model_type]), "model")
+        check_keys(self.training, _field_names(TrainingArguments), "training")
+        check_keys([self.precision], ("auto", "fp32", "bf16", "fp16"), "precision", kind="value")
+        try:
+            TagScheme(CONFIGS[self.model_type](**self.model).tag_scheme, 1)
+        except (StrictDataclassError, ValueError) as error:
+            raise HanpaneError(f"in model: {' '.join(str(error).split())}") from error
+        for key, value in self.training.items():
+            if type(default := getattr(TrainingArguments, key, None)) in (int, float) and isinstance(value, str):
+                raise HanpaneError(f"training.{key} must be a number such as {default}, not {value!r}")
+        for key in self.training.keys() & _SET_ELSEWHERE:
+            raise HanpaneError(f"training.{key} has no effect; use the recipe's own key {_SET_ELSEWHERE[key]!r}")
+        if not self.train or self.window_words < 1 or not 0 <= self.hold_out < 1:
+            raise HanpaneError("train needs a source, window_words must be positive and hold_out from 0 to below 1")
         if (self.language_models or self.paraphrase) and self.model_type != HanPaNEConfig.model_type:
             raise HanpaneError("language_models and paraphrase need model_type: hanpane")
         if self.language_models and self.start_from:
@@ -128,85 +164,11 @@ class Recipe:
             raise HanpaneError(f"replacement.source must be from 0 to {len(self.train) - 1}")
 
 
-def read_recipe(path: str | PathLike[str], overrides: Collection[str] = ()) -> Recipe:
-    """Read a recipe. Each override is `key=value`, such as `training.seed=2`.
-
-    The key `extends` names one or more recipes, relative to this one, to start from. Later ones win, and sections merge
-    key by key. The override `overlay=FILE` lays another file's keys over the recipe in the same way.
-    """
-    fields = _read_fields(Path(path), ())
-    try:
-        for override in overrides:
-            if override.startswith("overlay="):
-                fields = _merge(fields, _read_fields(Path(override.partition("=")[2]), ()))
-            else:
-                _override(fields, override)
-        return _convert(fields, Recipe, "the recipe")
-    except HanpaneError as error:
-        raise InputError(path, str(error)) from error
-
-
-def _read_fields(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
-    if path.resolve() in children:
-        raise InputError(path, "this recipe extends itself")
-    try:
-        own = _convert(yaml.safe_load(path.read_bytes()), dict, "the recipe")
-        parents = _convert(own.pop("extends", []), list[str], "extends")
-    except OSError as error:
-        raise InputError(path, error.strerror or str(error)) from error
-    except (yaml.YAMLError, HanpaneError) as error:
-        raise InputError(path, " ".join(str(error).split())) from error
-    inherited = [_read_fields(path.parent / parent, (*children, path.resolve())) for parent in parents]
-    return reduce(_merge, [*inherited, own])
-
-
-def _merge(old: Any, new: Any) -> Any:
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return new
-    return old | {key: _merge(old.get(key), value) for key, value in new.items()}
-
-
-def _override(fields: Any, override: str) -> None:
-    dotted, equals, value = override.partition("=")
-    *parents, key = dotted.split(".")
-    try:
-        for parent in parents:
-            fields = fields[int(parent)] if isinstance(fields, list) else fields.setdefault(parent, {})
-        if not equals:
-            raise ValueError
-        fields[key] = yaml.safe_load(value)
-    except (ValueError, LookupError, TypeError, AttributeError, yaml.YAMLError):
-        raise HanpaneError(f"cannot apply {override!r}; an override looks like training.seed=2") from None
-
-
-def _convert(value: Any, kind: Any, place: str) -> Any:
-    if isinstance(kind, UnionType):
-        return None if value is None else _convert(value, get_args(kind)[0], place)
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return _convert_section(_convert(value, dict, place), kind, place)
-    if get_origin(kind) is list:
-        items = value if isinstance(value, list) else [value]
-        return [_convert(item, get_args(kind)[0], place) for item in items]
-    expected = get_origin(kind) or kind
-    if not isinstance(value, int | float if expected is float else expected):
-        raise HanpaneError(f"{place} must be of type {expected.__name__}, not {value!r}")
-    return value
-
-
-def _convert_section(values: Mapping[str, Any], kind: type, place: str) -> Any:
-    hints = get_type_hints(kind)
-    _check_keys(values, hints, place)
-    for entry in dataclasses.fields(kind):
-        if entry.name not in values and entry.default is entry.default_factory is dataclasses.MISSING:
-            raise HanpaneError(f"{place} lacks the key {entry.name!r}")
-    return kind(**{key: _convert(value, hints[key], key) for key, value in values.items()})
-
-
 def _field_names(kind: type) -> list[str]:
     return [entry.name for entry in dataclasses.fields(kind)]
 
 
-def _check_keys(keys: Collection[str], known: Collection[str], place: str, kind: str = "key") -> None:
+def check_keys(keys: Collection[str], known: Collection[str], place: str, kind: str = "key") -> None:
     for key in keys:
         if key not in known:
             close = difflib.get_close_matches(str(key), known, 1)

@@ -1,42 +1,77 @@
 """One training run, from a recipe to a model folder."""
 
 import gc
-from collections.abc import Sequence
+import shutil
+import sys
+import zlib
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
-from pathlib import Path
+from math import ceil
 from typing import Any
 
-import torch
+from torch.utils.tensorboard import SummaryWriter
 from transformers import TrainingArguments, set_seed
-from transformers.trainer_utils import get_last_checkpoint
+from transformers.integrations import TensorBoardCallback
 
+from hanpane.allocator import keep_freed_memory
 from hanpane.corpora.replacement import virtual_examples
 from hanpane.documents import Document
-from hanpane.errors import HanpaneError
+from hanpane.errors import HanpaneError, InputError
+from hanpane.evaluation.scores import spans_of
 from hanpane.linking.sources import read_records
 from hanpane.models.character_lm import StateCache
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
+from hanpane.training.annotations import describe_problems, find_problems
+from hanpane.training.arguments import training_arguments
+from hanpane.training.checkpoints import last_whole_checkpoint
 from hanpane.training.collator import TaggingCollator
+from hanpane.training.finishing import describe_model, save_model
 from hanpane.training.noise import add_noise
 from hanpane.training.paraphrase_task import TwoTaskCollator, TwoTaskItems, load_pairs
+from hanpane.training.publishing import publish_model
 from hanpane.training.rare import RareHider
 from hanpane.training.recipe import LanguageModels, Recipe
+from hanpane.training.record import make_record, recipe_fields
+from hanpane.training.run_folder import RunFolder
 from hanpane.training.setup import settle_decoder, starting_point
-from hanpane.training.sources import load_source
+from hanpane.training.sources import load_source, split_off
 from hanpane.training.trainer import TaggerTrainer
 from hanpane.training.windows import SourceWindows, TrainingWindows
 
 
 def train(recipe: Recipe) -> None:
-    arguments = _training_arguments(recipe)
+    """Train, resuming if this same run was stopped, and leave a model that is ready for the Hub."""
+    folder = RunFolder(recipe.output_dir, overwrite=recipe.overwrite)
+    folder.check()
+    arguments = training_arguments(recipe, folder.checkpoints)
+    if not folder.has_finished_draft:
+        _fit(recipe, arguments, folder)
+    if arguments.process_index == 0:
+        folder.install()
+        print(f"The model is in {folder.path}")
+        if recipe.push:
+            print("Pushed to", publish_model(folder.path, recipe.push.repository, public=recipe.push.public))
+
+
+def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> None:
     # Data-parallel training needs a gradient for the decoder from every batch.
     if recipe.paraphrase and recipe.paraphrase.pairs_a_window * arguments.per_device_train_batch_size < 1:
         raise HanpaneError("paraphrase.pairs_a_window is too small to put a pair in every batch")
+    keep_freed_memory()
     set_seed(arguments.seed)
     sources = [load_source(source) for source in recipe.train]
-    validation = load_source(recipe.validation) if recipe.validation else None
+    if not any(document.mentions for source in sources for document in source):
+        raise InputError(", ".join(recipe.train[0].paths), "there is no annotation to learn from")
+    scored = [("test", source, load_source(source)) for source in recipe.test]
+    validation = None
+    if recipe.validation:
+        validation = load_source(recipe.validation)
+    elif recipe.hold_out:
+        sources[0], validation = split_off(sources[0], recipe.hold_out)
+    if validation is not None:
+        scored.insert(0, ("validation", recipe.validation or recipe.train[0], validation))
     pairs = load_pairs(recipe.paraphrase) if recipe.paraphrase else []
     model, tokenizer = starting_point(recipe, sources)
     lexicon = tokenizer.lexicon
@@ -54,6 +89,13 @@ def train(recipe: Recipe) -> None:
     if recipe.paraphrase:
         items = TwoTaskItems(items, pairs, recipe.paraphrase.pairs_a_window, arguments.seed)
         collator = TwoTaskCollator(collator, model.config.decoder_words)
+    record = make_record(recipe, sources, arguments)
+    is_first = arguments.process_index == 0
+    with arguments.main_process_first(local=False):
+        if is_first:
+            data = _digest(chain(*sources, validation or ()))
+            folder.claim({**recipe_fields(recipe), "data": data, "processes": arguments.world_size})
+            _report_annotations(recipe, sources, lexicon)
     trainer = TaggerTrainer(
         model=model,
         args=arguments,
@@ -61,14 +103,34 @@ def train(recipe: Recipe) -> None:
         eval_dataset=validation,
         processing_class=tokenizer,
         data_collator=collator,
+        callbacks=[TensorBoardCallback(SummaryWriter(folder.curves))] if is_first else [],
     )
-    trainer.train(resume_from_checkpoint=get_last_checkpoint(arguments.output_dir))
-    if trainer.is_world_process_zero():
+    checkpoint = last_whole_checkpoint(folder.checkpoints)
+    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    trainer.accelerator.wait_for_everyone()  # all have read the best checkpoint, which is about to go
+    if is_first:
         if recipe.paraphrase and not recipe.paraphrase.keep_decoder:
             assert isinstance(model, HanPaNEForTokenClassification)
             model.drop_decoder()
-        model.save_pretrained(recipe.output_dir)
-        tokenizer.save_pretrained(recipe.output_dir)
+        shutil.rmtree(folder.draft, ignore_errors=True)
+        save_model(folder.draft, model, tokenizer, as_fp16=recipe.store_as_fp16)
+        describe_model(folder.draft, recipe.card, record, scored)
+        folder.finish_draft()
+
+
+def _report_annotations(recipe: Recipe, sources: Sequence[list[Document]], lexicon: Lexicon) -> None:
+    for source, documents in zip(recipe.train, sources, strict=True):
+        if not source.labelled_by:
+            problems = find_problems(documents, lexicon, recipe.window_words)
+            for line in describe_problems(problems, ", ".join(source.paths)):
+                print(line, file=sys.stderr)
+
+
+def _digest(documents: Iterable[Document]) -> int:
+    digest = 0
+    for document in documents:
+        digest = zlib.crc32(f"{document.text}{spans_of(document)}".encode(errors="replace"), digest)
+    return digest
 
 
 def _windows(
@@ -94,19 +156,7 @@ def _windows(
         for share, stream in zip(asked, streams, strict=True)
     ]
     windows_a_step = arguments.train_batch_size * arguments.gradient_accumulation_steps * arguments.world_size
+    if arguments.max_steps <= 0:
+        arguments.max_steps = ceil(arguments.num_train_epochs * total / windows_a_step)
     length = arguments.max_steps * windows_a_step
     return TrainingWindows(streams, shares, length, partial(add_noise, noise=recipe.noise), seed)
-
-
-def _training_arguments(recipe: Recipe) -> TrainingArguments:
-    defaults = {
-        "output_dir": str(Path(recipe.output_dir, "checkpoints")),
-        "use_cpu": not torch.accelerator.is_available(),
-        "train_sampling_strategy": "sequential",
-        "remove_unused_columns": False,
-        "save_total_limit": 2,
-        "report_to": ["tensorboard"],
-    }
-    if recipe.validation:
-        defaults |= {"eval_strategy": "steps", "load_best_model_at_end": True, "metric_for_best_model": "untyped_f1"}
-    return TrainingArguments(**{**defaults, **recipe.training})

@@ -1,6 +1,5 @@
 """The model and the tokenizer that a run starts with."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,26 +7,23 @@ import numpy as np
 import torch
 from transformers import AutoModelForTokenClassification
 
-import hanpane.auto  # noqa: F401
 from hanpane.documents import Document
-from hanpane.errors import InputError
-from hanpane.linking.sources import chemical_names
+from hanpane.errors import HanpaneError, InputError
 from hanpane.models.configuration import HanPaNEConfig
 from hanpane.models.decoder_words import SPECIAL_TARGETS
-from hanpane.models.lexicon import SPECIAL_WORDS, Lexicon
+from hanpane.models.lexicon import SPECIAL_WORDS, UNKNOWN, Lexicon
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
-from hanpane.models.name_lists import NameLists
 from hanpane.models.tokenization import HanPaNETokenizer
 from hanpane.models.word_tagger import WordTaggerForTokenClassification
-from hanpane.models.words import word_key
+from hanpane.tagging.model_folder import ModelFolder
+from hanpane.tagging.registry import register_models
+from hanpane.tagging.torch_loading import load_model
 from hanpane.training.language_models import CharacterLM
 from hanpane.training.paraphrase_task import Pair, commonest_target_words
 from hanpane.training.recipe import CONFIGS, Recipe
+from hanpane.training.vocabulary import starting_lexicon
 from hanpane.training.word_vectors import read_word_vectors
 
-_NAME_LISTS = {"pubchem": 0, "mesh": 1, "chebi": 2, "drugbank": 2}
-_DOCUMENTS_COUNTED = 20_000  # from each source
-_MAX_CHARACTERS = 254
 _DECODER_SIZES = ("decoder_hidden_size", "decoder_vocab_size")
 
 
@@ -36,14 +32,17 @@ def starting_point(
 ) -> tuple[WordTaggerForTokenClassification, HanPaNETokenizer]:
     """A new model has no decoder yet: see `settle_decoder`."""
     fields = {name: value for name, value in recipe.model.items() if name not in _DECODER_SIZES}
+    types = sorted({mention.type for source in sources for document in source for mention in document.mentions} - {""})
+    if unlisted := set(types) - set(fields.get("mention_types", types)):
+        raise HanpaneError(f"the data has the type {min(unlisted)!r}, which model.mention_types does not list")
+    register_models()
     if recipe.start_from:
-        model = AutoModelForTokenClassification.from_pretrained(recipe.start_from, dtype=torch.float32, **fields)
-        return model, HanPaNETokenizer.from_pretrained(recipe.start_from)
+        lexicon = starting_lexicon(recipe, sources, [])
+        return _continued(ModelFolder(recipe.start_from), fields, types, lexicon), HanPaNETokenizer(lexicon=lexicon)
 
     settings = recipe.lexicon
     vectors = read_word_vectors(settings.word_vectors, settings.max_words) if settings.word_vectors else {}
-    lexicon = _build_lexicon(recipe, sources, list(vectors))
-    types = sorted({mention.type for source in sources for document in source for mention in document.mentions} - {""})
+    lexicon = starting_lexicon(recipe, sources, list(vectors))
     defaults: dict[str, Any] = {"mention_types": types} if types else {}
     language_models = _language_models(recipe)
     if recipe.model_type == HanPaNEConfig.model_type:
@@ -64,6 +63,29 @@ def starting_point(
         language_models[0].copy_into(model.model.strings.forwards, lexicon.characters)
         language_models[1].copy_into(model.model.strings.backwards, lexicon.characters)
     return model, HanPaNETokenizer(lexicon=lexicon)
+
+
+def _continued(
+    folder: ModelFolder, fields: dict[str, Any], types: list[str], lexicon: Lexicon
+) -> WordTaggerForTokenClassification:
+    """An earlier model with room for new words. With other types, the layers that name types start anew."""
+    old = load_model(folder)
+    new_types = {} if set(types) <= set(old.config.mention_types) else {"mention_types": types}
+    # The earlier balance and calibration were fitted to the earlier weights.
+    settings = {**old.config.to_dict(), "mention_bias": 0.0, "temperature": 1.0, **new_types, **fields, **lexicon.sizes}
+    model = AutoModelForTokenClassification.from_config(type(old.config).from_dict(settings))
+
+    weights, fresh = old.state_dict(), model.state_dict()
+    if model.config.mention_types != old.config.mention_types:
+        head = f"typer.classifier.{len(old.typer.classifier) - 1}." if old.typer else ("emitter.", "crf.")
+        weights |= {name: tensor for name, tensor in fresh.items() if name.startswith(head)}
+    table = old.get_input_embeddings().weight.data
+    added = table[UNKNOWN].expand(model.config.vocab_size - len(table), -1)
+    weights["model.encoder.word_embeddings.weight"] = torch.cat([table, added])
+    if {name: tensor.shape for name, tensor in weights.items()} != {name: t.shape for name, t in fresh.items()}:
+        raise InputError(folder.path, "the recipe's model section asks for other sizes than this model has")
+    model.load_state_dict(weights)
+    return model
 
 
 def settle_decoder(
@@ -89,27 +111,3 @@ def _language_models(recipe: Recipe) -> list[CharacterLM]:
     if (asked := recipe.model.get("lm_hidden_size", size)) != size:
         raise InputError(files.forward, f"its size is {size}, but the recipe's model.lm_hidden_size is {asked}")
     return models
-
-
-def _build_lexicon(recipe: Recipe, sources: Sequence[Sequence[Document]], pretrained_words: list[str]) -> Lexicon:
-    """The pretrained words come first; the commonest other words of the training text fill what room is left."""
-    is_split = all(document.words is not None for source in sources for document in source)
-    splitter = Lexicon(pretrained_words, [], keeps_given_words=is_split)
-    forms: Counter[str] = Counter()
-    for source in sources:
-        for document in source[:: len(source) // _DOCUMENTS_COUNTED + 1]:
-            forms.update(splitter.split(document.text, document.words).forms)
-    keys: Counter[str] = Counter()
-    characters: Counter[str] = Counter()
-    for form, count in forms.items():
-        keys[word_key(form)] += count
-        for character in form:
-            characters[character] += count
-
-    words = list(dict.fromkeys([*pretrained_words, *(key for key, _ in keys.most_common())]))
-    names = None
-    if recipe.lexicon.synonyms:
-        names = NameLists.build((_NAME_LISTS[source], name) for source, name in chemical_names(recipe.lexicon.synonyms))
-    # Characters seen once stay unknown, so that the unknown character is trained too.
-    alphabet = [character for character, count in characters.most_common(_MAX_CHARACTERS) if count > 1]
-    return Lexicon(words[: recipe.lexicon.max_words], alphabet, names, keeps_given_words=is_split)

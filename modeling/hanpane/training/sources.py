@@ -1,7 +1,9 @@
 """The documents of a recipe's sources."""
 
 import glob
+from math import ceil
 from pathlib import Path
+from random import Random
 
 from hanpane.documents import Document
 from hanpane.errors import InputError
@@ -16,11 +18,16 @@ def load_source(source: Source) -> list[Document]:
         document
         for pattern in source.paths
         for path in _expand(pattern)
-        for document in read_documents(path, format=source.format, annotated=True)
+        for document in read_documents(path, format=source.format, encoding=source.encoding, annotated=True)
         if document.id not in excepted and (only is None or document.id in only)
     ]
     if not any(document.text.strip() for document in documents):
         raise InputError(", ".join(source.paths), "no document with text is left to use")
+    present = {mention.type for document in documents for mention in document.mentions}
+    if absent := set(source.types or ()) - present:
+        raise InputError(
+            ", ".join(source.paths), f"no mention has the type {min(absent)!r}; there are {sorted(present)}"
+        )
     for document in documents:
         if source.types is not None:
             document.mentions = [mention for mention in document.mentions if mention.type in source.types]
@@ -28,6 +35,13 @@ def load_source(source: Source) -> list[Document]:
             for mention in document.mentions:
                 mention.type = ""
     return documents
+
+
+def split_off(documents: list[Document], share: float) -> tuple[list[Document], list[Document]]:
+    """Give (rest, a random share). The choice is the same in every run, so that runs can be compared."""
+    held = set(Random(0).sample(range(len(documents)), min(ceil(share * len(documents)), len(documents) - 1)))
+    rest = [document for number, document in enumerate(documents) if number not in held]
+    return rest, [documents[number] for number in sorted(held)]
 
 
 def _expand(pattern: str) -> list[str]:

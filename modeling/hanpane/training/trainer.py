@@ -3,14 +3,14 @@
 from typing import Any
 
 from accelerate.utils import gather_object
-from transformers import Trainer
 
 from hanpane.evaluation.scores import score_spans, spans_of
 from hanpane.tagging.finder import Finder
 from hanpane.tagging.tagger import Tagger
+from hanpane.training.checkpoints import ResumableTrainer
 
 
-class TaggerTrainer(Trainer):
+class TaggerTrainer(ResumableTrainer):
     """Its `eval_dataset` is a list of annotated documents."""
 
     def evaluate(
@@ -21,7 +21,7 @@ class TaggerTrainer(Trainer):
         model = self.accelerator.unwrap_model(self.model).eval()
         tagged = Tagger(Finder.from_torch(model, self.processing_class.lexicon), threads=1).tag(mine)
         pairs = gather_object(list(zip(map(spans_of, tagged), map(spans_of, mine), strict=True)))
-        scores = score_spans(*zip(*pairs, strict=True))
+        scores = score_spans((found for found, _ in pairs), (gold for _, gold in pairs))
         values = {
             "precision": scores.untyped.precision,
             "recall": scores.untyped.recall,

@@ -1,0 +1,63 @@
+"""The recipe that `hanpane train` makes up for a user's own annotations."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hanpane.documents import Document
+from hanpane.training.recipe import Recipe, Source
+
+_WINDOWS_A_STEP = 16
+_CHARACTERS_A_WINDOW = 700
+_EPOCHS = 15
+_FEWEST_STEPS, _MOST_STEPS = 250, 10_000
+# With fewer documents, a tenth of them says little and is missed in training.
+_DOCUMENTS_FOR_HOLDING_OUT = 100
+# The default model's sizes.
+_NEW_MODEL = {
+    "char_embedding_size": 32,
+    "char_hidden_size": 78,
+    "word_projection_size": 128,
+    "spacing_size": 4,
+    "hidden_size": 126,
+    "num_hidden_layers": 2,
+    "mention_hidden_size": 46,
+    "type_hidden_size": 64,
+    "consistency": 0.8,
+}
+
+
+def fine_tuning_recipe(
+    source: Source,
+    documents: Sequence[Document],
+    *,
+    start_from: str | None,
+    validation: Source | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+    **fields: Any,
+) -> Recipe:
+    """`fields` are further fields of the recipe, such as `output_dir`."""
+    an_epoch = sum(len(document.text) for document in documents) / _CHARACTERS_A_WINDOW / _WINDOWS_A_STEP
+    steps = steps or min(max(round(_EPOCHS * an_epoch), _FEWEST_STEPS), _MOST_STEPS)
+    interval = max(steps // 5, 1)
+    return Recipe(
+        train=[source],
+        validation=validation,
+        hold_out=0.1 if validation is None and len(documents) >= _DOCUMENTS_FOR_HOLDING_OUT else 0.0,
+        start_from=start_from,
+        model={**({} if start_from else _NEW_MODEL), "dropout": 0.3, "word_dropout": 0.1},
+        rare_unknown=0.0 if start_from else 0.25,
+        precision="auto",
+        training={
+            "max_steps": steps,
+            "per_device_train_batch_size": _WINDOWS_A_STEP,
+            "learning_rate": 0.003 if start_from else 0.005,
+            "adam_beta2": 0.98,
+            "max_grad_norm": 0.25,
+            "warmup_steps": steps // 20,
+            "metric_for_best_model": "typed_f1" if any(m.type for d in documents for m in d.mentions) else "untyped_f1",
+            **dict.fromkeys(("eval_steps", "save_steps", "logging_steps"), interval),
+            "seed": seed,
+        },
+        **fields,
+    )

@@ -1,0 +1,50 @@
+"""The lexicon that a run starts with."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from hanpane.documents import Document
+from hanpane.linking.sources import chemical_names
+from hanpane.models.lexicon import Lexicon
+from hanpane.models.name_lists import NameLists
+from hanpane.models.words import word_key
+from hanpane.tagging.model_folder import ModelFolder
+from hanpane.training.recipe import Recipe
+
+_NAME_LISTS = {"pubchem": 0, "mesh": 1, "chebi": 2, "drugbank": 2}
+_DOCUMENTS_COUNTED = 20_000  # from each source
+_MAX_CHARACTERS = 254
+# A trained model already spells rarer words out.
+_USES_TO_EARN_A_NEW_WORD = 3
+
+
+def starting_lexicon(recipe: Recipe, sources: Sequence[Sequence[Document]], pretrained_words: list[str]) -> Lexicon:
+    """An earlier model's or the pretrained words come first; the commonest others fill what room is left."""
+    if recipe.start_from:
+        base = ModelFolder(recipe.start_from).lexicon()
+    else:
+        is_split = all(document.words is not None for source in sources for document in source)
+        base = Lexicon(pretrained_words, [], keeps_given_words=is_split)
+    forms: Counter[str] = Counter()
+    for source in sources:
+        for document in source[:: len(source) // _DOCUMENTS_COUNTED + 1]:
+            forms.update(base.split(document.text, document.words).forms)
+    keys: Counter[str] = Counter()
+    characters: Counter[str] = Counter()
+    for form, count in forms.items():
+        keys[word_key(form)] += count
+        for character in form:
+            characters[character] += count
+
+    fewest = _USES_TO_EARN_A_NEW_WORD if recipe.start_from else 1
+    words = list(dict.fromkeys([*base.words, *(key for key, count in keys.most_common() if count >= fewest)]))
+    words = words[: max(recipe.lexicon.max_words, len(base.words))]
+    if recipe.start_from:
+        return Lexicon(words, base.characters, base.names, keeps_given_words=base.keeps_given_words)
+
+    names = None
+    if recipe.lexicon.synonyms:
+        names = NameLists.build((_NAME_LISTS[source], name) for source, name in chemical_names(recipe.lexicon.synonyms))
+    # Characters seen once stay unknown, so that the unknown character is trained too.
+    alphabet = [character for character, count in characters.most_common(_MAX_CHARACTERS) if count > 1]
+    return Lexicon(words, alphabet, names, keeps_given_words=base.keeps_given_words)

@@ -1,0 +1,172 @@
+"""A recipe from start to finish: stopping, resuming, several processes, publishing."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+import torch
+from huggingface_hub import ModelCard
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from transformers import AutoModel, pipeline
+
+from hanpane import DEFAULT_MODEL, HanpaneError, Tagger
+from hanpane.cli.main import main
+from hanpane.training import arguments, run, run_folder
+from hanpane.training.checkpoints import ResumableTrainer
+from hanpane.training.recipe_file import read_recipe
+
+from .runs import TRAIN, stopped_in, train_on_two_ranks
+
+
+def train(recipe, folder, *overrides):
+    run.train(read_recipe(recipe, [f"output_dir={folder}", *overrides]))
+    return weights(folder)
+
+
+def weights(folder):
+    return (folder / "model.safetensors").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def finished(small_recipe, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished")
+    train(small_recipe, folder)
+    return folder
+
+
+def test_a_run_ends_in_a_model_with_its_export_card_and_curves(finished):
+    (document,) = Tagger(finished, runtime="onnx").tag(["We gave folic acid for gout."])
+    assert [(m.text, m.type) for m in document.mentions] == [("folic acid", "DRUG"), ("gout", "ILLNESS")]
+    card = ModelCard.load(finished / "README.md")
+    assert {result.metric_name: result.metric_value for result in card.data.eval_results}["typed F1"] == 100
+    assert card.data.widget and "model-labelled, by a pattern" in card.text and "the tests" in card.text
+    assert str(finished.parent) not in card.content + (finished / "training.json").read_text()
+    curves = EventAccumulator(str(finished / "tensorboard")).Reload()
+    assert [point.step for point in curves.Scalars("eval/untyped_f1")] == [15, 30, 45, 60]
+    assert not (finished / "checkpoints").exists()
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "call"),
+    [
+        (ResumableTrainer, "_save_optimizer_and_scheduler", 2),
+        (run, "describe_model", 1),
+        (run_folder, "atomic_write", 2),
+    ],
+)
+def test_a_stopped_run_resumes_to_the_same_weights(small_recipe, finished, tmp_path, owner, name, call):
+    with stopped_in(owner, name, call):
+        train(small_recipe, tmp_path)
+    assert not (tmp_path / "config.json").exists()
+    assert not [path for path in tmp_path.rglob("*") if path.suffix in (".bin", ".pt", ".pth")]
+    assert train(small_recipe, tmp_path) == weights(finished)
+
+
+def test_a_killed_process_resumes_to_the_same_weights(small_recipe, finished, tmp_path):
+    process = subprocess.Popen([sys.executable, TRAIN, small_recipe, f"output_dir={tmp_path}"])
+    while not (tmp_path / "checkpoints/checkpoint-30").exists() and process.poll() is None:
+        time.sleep(0.002)
+    process.kill()
+    assert process.wait() == -signal.SIGKILL
+    assert train(small_recipe, tmp_path) == weights(finished)
+
+
+def test_checkpoints_of_another_run_are_not_resumed(small_recipe, tmp_path):
+    with stopped_in(run, "save_model"):
+        train(small_recipe, tmp_path)
+    with pytest.raises(HanpaneError, match=r"differs in noise\.upper_case"):
+        train(small_recipe, tmp_path, "noise.upper_case=0.5")
+    with pytest.raises(HanpaneError, match="differs in training"):
+        train(small_recipe, tmp_path, "training.seed=5")
+
+
+def test_a_finished_model_is_replaced_only_when_asked_and_only_by_a_finished_one(small_recipe, finished, tmp_path):
+    shutil.copytree(finished, tmp_path, dirs_exist_ok=True)
+    with pytest.raises(HanpaneError, match="already holds a model"):
+        train(small_recipe, tmp_path)
+    with stopped_in(run, "save_model"):
+        train(small_recipe, tmp_path, "overwrite=true", "training.seed=5")
+    assert weights(tmp_path) == weights(finished)
+    assert train(small_recipe, tmp_path, "overwrite=true", "training.seed=5") != weights(finished)
+
+
+def test_a_folder_of_other_files_is_left_alone(small_recipe, tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    with pytest.raises(HanpaneError, match="other files"):
+        train(small_recipe, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("trainig.seed=1", "'trainig' in the recipe; did you mean 'training'"),
+        ("training.learning_rat=1", "'learning_rat' in training; did you mean 'learning_rate'"),
+        ("model.hiden_size=1", "'hiden_size' in model"),
+        ("train.0.shar=1", "'shar' in train"),
+        ("window_words=many", "window_words must be of type int"),
+        ("model.hidden_size=big", "hidden_size"),
+        ("model.tag_scheme=BILOU", "BILOU"),
+        ("training.learning_rate=fast", "learning_rate"),
+        ("train.0.types=Drug", "no mention has the type 'Drug'"),
+        ("precision=fp16", "this CPU cannot train these models in fp16"),
+    ],
+)
+def test_a_mistake_in_a_recipe_is_named(small_recipe, tmp_path, override, message):
+    with pytest.raises(HanpaneError, match=message):
+        train(small_recipe, tmp_path, "training.use_cpu=true", override)
+
+
+def test_a_number_with_an_exponent_is_a_number(small_recipe):
+    assert read_recipe(small_recipe, ["training.learning_rate=5e-4"]).training["learning_rate"] == 0.0005
+
+
+def test_a_cpu_without_bf16_says_so_or_takes_fp32(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    assert arguments.choose_precision("auto", on_cpu=True) == "fp32"
+    monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", "bf16")
+    with pytest.raises(HanpaneError, match="cannot train these models in bf16; use fp32"):
+        arguments.choose_precision("auto", on_cpu=True)
+
+
+def test_two_ranks_agree_and_count_each_document_once(small_recipe, tmp_path):
+    first, second = train_on_two_ranks(small_recipe, tmp_path, "precision=auto")
+    assert first["weights"] == second["weights"]
+    evaluations = [entry for entry in first["log"] if "eval_documents" in entry]
+    assert {entry["eval_documents"] for entry in evaluations} == {7}
+    assert evaluations[-1]["eval_typed_f1"] > 0.9
+    assert json.loads((tmp_path / "model/training.json").read_text())["processes"] == 2
+
+
+def test_the_bundled_model_is_published_privately_and_reloads(hub):
+    main(["publish", "tester/chemicals"])
+    repository = hub.models["tester/chemicals"]
+    assert repository.private and {"README.md", "crf.py", "pipeline.py", "onnx/context.onnx"} <= set(repository.files)
+    texts = ["We added 2,4-dinitrophenol."]
+    assert Tagger("tester/chemicals", runtime="onnx").tag(texts) == Tagger(DEFAULT_MODEL, runtime="onnx").tag(texts)
+    assert AutoModel.from_pretrained("tester/chemicals").config.model_type == "hanpane"
+    for remote in (None, True):
+        tagger = pipeline("ner", model="tester/chemicals", aggregation_strategy="simple", trust_remote_code=remote)
+        assert [entity["word"] for entity in tagger(texts[0])] == ["2,4-dinitrophenol"]
+
+
+def test_a_failed_push_loses_no_training_and_says_how_to_retry(small_recipe, finished, tmp_path, hub):
+    hub.fail_uploads = True
+    with pytest.raises(HanpaneError, match=f"To retry: hanpane publish {tmp_path} tester/notes$"):
+        train(small_recipe, tmp_path, "push.repository=tester/notes")
+    hub.fail_uploads = False
+    (tmp_path / "secret.py").write_text("")
+    main(["publish", str(tmp_path), "tester/notes"])
+    files = hub.models["tester/notes"].files
+    assert files["model.safetensors"] == weights(finished)
+    assert not [name for name in files if name.startswith(("secret", "tensorboard"))]
+
+
+def test_a_public_repository_gets_nothing_unless_that_is_asked_for(finished, hub):
+    main(["publish", str(finished), "tester/open", "--public"])
+    with pytest.raises(SystemExit, match="is public"):
+        main(["publish", str(finished), "tester/open"])
+    assert not hub.models["tester/open"].private and len(hub.models["tester/open"].commits) == 1
