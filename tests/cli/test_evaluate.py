@@ -106,6 +106,7 @@ def test_id_lists_and_the_threshold(report, folder):
         ([record("1"), record("2", text="Ethanol No  more.")], [], "q.jsonl, document '2': from character 11"),
         ([record("1"), record("2")], ["--types", "Gene"], "no type 'Gene' .* 'Chemical', 'Disease'"),
         ([record("1"), record("2")], ["--ids", "q.jsonl"], "these ids are not in the gold data"),
+        ([record("1"), record("2")], ["--except-ids", "q.jsonl"], "none of these ids"),
         ([record("1", (0, 4, "X")), record("2")], ["--thresholds"], "q.jsonl: .*score"),
         ([record("1", (0, 4, "X")), record("2")], ["--threshold", "0.5"], "q.jsonl: .*score"),
         ([record("1", (0, 4, "X", 1)), record("2")], ["--threshold", "50"], "between 0 and 1"),

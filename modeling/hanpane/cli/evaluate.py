@@ -100,9 +100,13 @@ def _read_gold(args: argparse.Namespace) -> tuple[list[Document], Callable[[Docu
     def is_chosen(document: Document) -> bool:
         return (not args.ids or document.id in only) and document.id not in excepted
 
-    gold = list(filter(is_chosen, read_inputs(args.gold, args, annotated=True)))
-    if absent := sorted(only - excepted - {document.id for document in gold}):
+    everything = list(read_inputs(args.gold, args, annotated=True))
+    ids = {document.id for document in everything}
+    if absent := sorted(only - ids):
         raise InputError(args.ids, f"these ids are not in the gold data: {some(absent)}")
+    if excepted and not excepted & ids:
+        raise InputError(args.except_ids, f"none of these ids is in the gold data: {some(sorted(excepted))}")
+    gold = list(filter(is_chosen, everything))
     if not gold:
         raise InputError(", ".join(args.gold), "there are no documents to score")
     return gold, is_chosen
