@@ -60,12 +60,16 @@ def _unmatched(own: Document, other: Document) -> Iterator[tuple[Mention, Mentio
     """Each span that `other` lacks, with a mention of `other` that overlaps it, if there is one."""
     others = sorted(other.mentions, key=lambda mention: mention.start)
     starts = [mention.start for mention in others]
-    farthest: list[Mention] = list(accumulate(others, lambda a, b: b if b.end > a.end else a))
+    farthest = list(accumulate(others, _reaching_farther))
     spans = {(mention.start, mention.end) for mention in others}
     for span, mention in {(mention.start, mention.end): mention for mention in own.mentions}.items():
         if span not in spans:
             before = bisect_left(starts, mention.end)
             yield mention, farthest[before - 1] if before and farthest[before - 1].end > mention.start else None
+
+
+def _reaching_farther(first: Mention, second: Mention) -> Mention:
+    return second if second.end > first.end else first
 
 
 def _kind(mention: Mention, known: KnownNames | None) -> str:
