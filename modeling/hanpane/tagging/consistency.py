@@ -1,18 +1,18 @@
 """Document consistency: a word that is a chemical in one sentence is likely to be one in the next."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from hanpane.models.lexicon import EncodedTexts
 
-
-def mention_margins(emissions: np.ndarray) -> np.ndarray:
-    """How far each word's best mention tag scores above O."""
-    by_tag = np.ascontiguousarray(emissions.T)
-    return by_tag[1:].max(axis=0) - by_tag[0]
+# Margins count up to this much, so that one long and certain name does not outvote every other use of its words.
+LARGEST_MARGIN = 3.0
 
 
 def consistency_shifts(margins: np.ndarray, encoded: EncodedTexts, strength: float) -> np.ndarray:
     """What moves each margin `strength` of the way to its word's mean over the text."""
+    margins = margins.clip(-LARGEST_MARGIN, LARGEST_MARGIN)
     is_telling = np.array([len(form) > 1 and form.isalpha() for form in encoded.forms], bool)
     words = np.flatnonzero(is_telling[encoded.form_ids])
     texts = np.repeat(np.arange(len(encoded.bounds) - 1), np.diff(encoded.bounds))
@@ -21,3 +21,12 @@ def consistency_shifts(margins: np.ndarray, encoded: EncodedTexts, strength: flo
     shifts = np.zeros(len(margins))
     shifts[words] = strength * (means[groups] - margins[words])
     return shifts
+
+
+def consistent_types(scores: np.ndarray, owners: Sequence[int], names: Sequence[str], strength: float) -> np.ndarray:
+    """Each mention's best type, once its scores have moved towards their mean over its name's uses in its text."""
+    numbers: dict[tuple[int, str], int] = {}
+    groups = np.array([numbers.setdefault(key, len(numbers)) for key in zip(owners, names, strict=True)])
+    sums = np.zeros((len(numbers), scores.shape[1]))
+    np.add.at(sums, groups, scores)
+    return (scores + strength * (sums[groups] / np.bincount(groups)[groups, None] - scores)).argmax(-1)

@@ -8,16 +8,17 @@ import numpy as np
 from hanpane.models import chain
 from hanpane.models.lexicon import EncodedTexts, padded_positions
 from hanpane.models.words import BREAK
-from hanpane.tagging.consistency import consistency_shifts, mention_margins
+from hanpane.tagging.consistency import consistency_shifts
+from hanpane.tagging.margins import mention_margins
 from hanpane.tagging.runtime import Runtime
 from hanpane.tagging.settings import Settings
 from hanpane.tagging.windows import length_groups
 
-# Three words in a row whose O leads by this much are outside any mention. The chain falls apart there into short
-# stretches, which decode side by side in a few steps however long the text is.
-CERTAIN_MARGIN = 10.0
+# Words whose margin is this far below zero are O, and add next to nothing to any mention's probability. Without them
+# the chain falls apart into short stretches, which decode side by side in a few steps however long the text is.
+CERTAIN_MARGIN = 8.0
 _TRANSITIONS_A_CALL = 1 << 24
-_CELLS_WORTH_A_CALL = 4096
+_CELLS_WORTH_A_CALL = 1024
 
 
 class Spans(NamedTuple):
@@ -31,19 +32,23 @@ class Spans(NamedTuple):
 
 def decode(emissions: np.ndarray, encoded: EncodedTexts, settings: Settings, runtime: Runtime) -> Spans:
     scheme = settings.scheme
-    margins = mention_margins(emissions)
-    shifts = np.full(len(margins), float(settings.mention_bias))
+    transitions = np.where(scheme.allowed, runtime.transitions, -inf).astype(np.float64)
+    transitions[-1, -1] = 0.0
+    after_break = encoded.gaps == BREAK
+    by_tag = np.array(emissions.T, np.float64, order="C")
+    by_tag[0] -= settings.mention_bias
     if settings.consistency:
-        shifts += consistency_shifts(margins, encoded, settings.consistency)
-    firsts, lengths = _open_stretches(margins + shifts > -CERTAIN_MARGIN, encoded.gaps == BREAK)
+        margins = mention_margins(by_tag, after_break, scheme, transitions)
+        by_tag[0] -= consistency_shifts(margins, encoded, settings.consistency)
+    in_doubt = mention_margins(by_tag, after_break, scheme, transitions) > -CERTAIN_MARGIN * settings.temperature
+    firsts, lengths = _open_stretches(in_doubt, after_break)
 
-    tags = np.zeros(len(margins), np.int64)
-    terms = np.zeros((3, len(margins)))
+    tags = np.zeros(len(emissions), np.int64)
+    terms = np.zeros((3, len(emissions)))
     for group in length_groups(lengths, _TRANSITIONS_A_CALL // scheme.size**2, slack=_CELLS_WORTH_A_CALL):
         positions, mask = padded_positions(firsts[group], lengths[group])
-        scores = emissions[positions].astype(np.float64)
-        scores[..., 0] -= shifts[positions]
-        path, *row_terms = _decode_rows(scores, mask, settings, runtime)
+        scores = np.moveaxis(by_tag.take(positions, axis=1), 0, -1)
+        path, *row_terms = _decode_rows(scores, mask, transitions, settings, runtime)
         tags[positions[mask]] = path.T[mask]
         terms[:, positions[mask]] = [term.T[mask] for term in row_terms]
 
@@ -66,11 +71,11 @@ def _open_stretches(in_doubt: np.ndarray, after_break: np.ndarray) -> tuple[np.n
     return firsts, lasts - firsts + 1
 
 
-def _decode_rows(scores: np.ndarray, mask: np.ndarray, settings: Settings, runtime: Runtime) -> list[np.ndarray]:
+def _decode_rows(
+    scores: np.ndarray, mask: np.ndarray, transitions: np.ndarray, settings: Settings, runtime: Runtime
+) -> list[np.ndarray]:
     """Give the (words, rows) path and the three terms of its spans' probabilities, computed where the network runs."""
     xp, to_device = runtime.xp, runtime.to_device
-    transitions = np.where(settings.scheme.allowed, runtime.transitions, -inf).astype(np.float64)
-    transitions[-1, -1] = 0.0
     matrix = to_device(transitions)
     lattice = chain.make_lattice(xp, to_device(scores), to_device(mask))
     path = chain.viterbi(xp, lattice, matrix)

@@ -1,0 +1,35 @@
+"""Decoding in short stretches against the CRF on each whole text."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+
+from hanpane.models.crf import CRF
+from hanpane.models.lexicon import Lexicon
+from hanpane.tagging.decoding import decode
+from hanpane.tagging.settings import Settings
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("scheme", "types"), [("BIOES", ["A"]), ("BIOES", ["A", "B"]), ("BIO", ["A", "B"])])
+def test_skipping_words_changes_no_path(scheme, types, seed):
+    random = np.random.default_rng(seed)
+    settings = Settings(types, 0, scheme, consistency=0, mention_bias=0, temperature=1, abbreviations=False)
+    crf = CRF(settings.scheme.size, allowed=settings.scheme.allowed)
+    crf.transitions.data = torch.tensor(random.normal(size=crf.transitions.shape))
+    lexicon = Lexicon([], [])
+    encoded = lexicon.encode([lexicon.split("w " * length) for length in (1, 300, 2, 80)])
+    emissions = random.normal(scale=3, size=(383, crf.num_tags))
+    emissions[:, 0] += np.repeat(random.choice([0, 8, 25], 77), 5)[:383]
+
+    runtime = SimpleNamespace(
+        xp=np, transitions=crf.transitions.data.numpy(), to_device=np.asarray, to_numpy=np.asarray
+    )
+    spans = decode(emissions, encoded, settings, runtime)
+    texts = np.split(emissions, encoded.bounds[1:-1])
+    path = torch.cat([crf.decode(torch.tensor(text)[None])[0] for text in texts]).numpy()
+    assert len(spans.firsts) > 20
+    assert np.array_equal(spans[:2], settings.scheme.spans(path))
+    assert np.array_equal(spans.types, settings.scheme.types[path[spans.firsts]])
