@@ -7,6 +7,7 @@ from hanpane import InputError
 from hanpane.corpora.chemdner import Chemdner
 from hanpane.corpora.conll import Conll, Conll2003, OntoNotes
 from hanpane.corpora.publishing import built
+from hanpane.formats import read_documents
 
 
 def rows(builder, **settings):
@@ -121,3 +122,9 @@ def test_ontonotes_takes_one_language_and_genre(tmp_path):
     assert (row["id"], row["ner_tags"]) == ("nw/english/00/a_0001#000", ["B-GPE", "I-GPE", "O", "B-DATE"])
     with pytest.raises(InputError, match="no english tc"):
         rows(OntoNotes, source=tmp_path, genre="tc")
+
+
+def test_a_pre_split_corpus_keeps_its_words_through_parquet(script, conll2003, tmp_path):
+    script("conll2003.py", "--source", conll2003, "-o", tmp_path / "out")
+    given, stored = (read_documents(path) for path in (conll2003 / "eng.train", tmp_path / "out/data/train.parquet"))
+    assert [document.words for document in stored] == [document.words for document in given] != [None]

@@ -1,7 +1,6 @@
 """Writing a dataset as Parquet with a card that `load_dataset` opens, and pushing it to the Hub."""
 
 import argparse
-import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ import yaml
 
 from hanpane.errors import HanpaneError, InputError
 from hanpane.formats import atomic_write
+from hanpane.hub import upload
 
 if TYPE_CHECKING:
     from datasets import Dataset, DatasetBuilder
@@ -71,8 +71,6 @@ def write_dataset(splits: Mapping[str, "Dataset"], card: Card, folder: str | Pat
 
 def push_dataset(folder: str | PathLike[str], repo_id: str, *, public: bool = False) -> str:
     """Upload the card and the files that it lists, in one commit. Give the repository's address."""
-    from huggingface_hub import CommitOperationAdd, HfApi
-
     folder = Path(folder)
     header = _header(folder)
     if _OURS not in header:
@@ -85,22 +83,7 @@ def push_dataset(folder: str | PathLike[str], repo_id: str, *, public: bool = Fa
         if not (folder / name).is_file():
             raise InputError(folder / name, "this file is missing; run the data script again")
 
-    api = HfApi()
-    try:
-        address = api.create_repo(repo_id, repo_type="dataset", private=not public, exist_ok=True)
-        exposed = not public and not api.dataset_info(address.repo_id).private
-        if not exposed:
-            operations = [CommitOperationAdd(name, folder / name) for name in names]
-            api.create_commit(address.repo_id, operations, commit_message="Upload the dataset", repo_type="dataset")
-    # The client raises its own errors, those of its HTTP library and plain RuntimeErrors.
-    except Exception as error:
-        retry = shlex.join(["python", "data_scripts/push.py", str(folder), repo_id, *["--public"] * public])
-        cause = " ".join(str(error).split())
-        raise HanpaneError(f"the push failed ({cause}). The dataset is whole in {folder}. To retry: {retry}") from error
-    if exposed:
-        way_out = "add --public, or " if may_redistribute else ""
-        raise HanpaneError(f"{repo_id} exists and is public, so nothing was uploaded; {way_out}choose another name")
-    return str(address)
+    return upload(folder, names, repo_id, kind="dataset", public=public, retry=["python", "data_scripts/push.py"])
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:

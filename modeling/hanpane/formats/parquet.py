@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from hanpane.documents import Document
 from hanpane.formats.columns import find_layout
 from hanpane.formats.mention_table import COLUMNS, mention_rows
-from hanpane.formats.records import ANNOTATION_FIELDS, read_records
+from hanpane.formats.records import ANNOTATION_FIELDS, WORDS_FIELD, read_records
 from hanpane.formats.source import Malformed, Source
 
 _ROWS_READ, _ROWS_WRITTEN = 64, 20_000
@@ -27,7 +27,7 @@ def _rows(source: Source) -> Iterator[dict[str, Any]]:
             names = table.schema_arrow.names
             layout = find_layout(names, source.options)
             used = {names[position] for position in (*layout.ids, *(position for _, position in layout.parts))}
-            wanted = [name for name in names if name in used or name in ANNOTATION_FIELDS]
+            wanted = [name for name in names if name in (*used, *ANNOTATION_FIELDS, WORDS_FIELD)]
             batches = table.iter_batches(_ROWS_READ, columns=wanted, use_threads=False)
             source.unit = "row"
             for source.number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):

@@ -1,6 +1,7 @@
 """Documents as plain dictionaries: the rows of JSON Lines, and of Parquet files that are laid out alike."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from hanpane.documents import Document, Mention, Section
@@ -10,6 +11,7 @@ from hanpane.formats.context import mentions_in_sections
 from hanpane.formats.source import Malformed, Source
 
 ANNOTATION_FIELDS = ("mentions", "spans", "sections")
+WORDS_FIELD = "words"
 
 
 def read_records(source: Source, records: Iterable[Any], *, is_table: bool = False) -> Iterator[Document]:
@@ -32,6 +34,8 @@ def read_records(source: Source, records: Iterable[Any], *, is_table: bool = Fal
         if options.annotated:
             document.mentions = _mentions(record, document.text)
             sort_mentions(document)
+        if not options.columns:
+            document.words = _words(record.get(WORDS_FIELD), document.text)
         yield document
 
 
@@ -100,6 +104,18 @@ def _span(row: Any, text: str) -> Mention:
         case dict():
             return _mention(row, text)
     raise Malformed('each of "spans" must be [start, end] or [start, end, type]')
+
+
+def _words(rows: Any, text: str) -> list[tuple[int, int]] | None:
+    """The [start, end] pairs of a pre-split corpus. A field of that name in any other shape is somebody else's."""
+    if not (isinstance(rows, list) and rows and all(isinstance(row, list) and len(row) == 2 for row in rows)):
+        return None
+    edges = [edge for row in rows for edge in row]
+    if not all(isinstance(edge, int) for edge in edges):
+        return None
+    if any(start >= end for start, end in rows) or any(a > b for a, b in pairwise([0, *edges, len(text)])):
+        raise Malformed('"words" must be [start, end] pairs that are in order and inside the text')
+    return [(start, end) for start, end in rows]
 
 
 def _sections(record: dict[str, Any], length: int) -> list[Section]:
