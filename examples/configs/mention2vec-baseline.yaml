@@ -3,3 +3,5 @@ extends: mention2vec.yaml
 output_dir: runs/mention2vec-baseline
 model:
   mention_hidden_size: 0
+card:
+  title: A typed BiLSTM-CRF on CoNLL-2003

@@ -1,16 +1,18 @@
 # Mention2Vec (Stratos 2017) on CoNLL-2003, at the paper's sizes but for the word vectors. Make those first:
-#   python data_scripts/spacy_vectors.py en_core_web_lg --size 128 -o runs/english-vectors.txt
+#   python data_scripts/spacy_vectors.py en_core_web_lg -o runs/english-vectors.txt
 output_dir: runs/mention2vec
 model_type: mention2vec
 model:
   spacing_size: 4  # windows run across sentences, and this shows the model where each ends
   dropout: 0.4
   word_dropout: 0.1
+  type_consistency: 0.8
 lexicon:
   word_vectors: runs/english-vectors.txt
-  max_words: 280000
+  max_words: 300000
+  frozen: true  # so that words which training never sees stay comparable with those that it does
 rare_unknown: 0.25
-window_words: 64
+window_words: 96
 train:
   - paths: sources/conll2003/eng.train
     format: conll
@@ -21,17 +23,23 @@ validation:
   paths: sources/conll2003/eng.testa
   format: conll
   name: CoNLL-2003 English, development split
+precision: auto
+store_as_fp16: true
+card:
+  title: Mention2Vec on CoNLL-2003
+  widget: [President Lincoln spoke in Washington .]
+  limits:
+    - It learnt from news of 1996 that was already split into words, so put spaces around punctuation.
 training:
-  max_steps: 1800
-  per_device_train_batch_size: 48
-  learning_rate: 0.006
+  max_steps: 3600
+  per_device_train_batch_size: 24
+  learning_rate: 0.004
   adam_beta2: 0.98
-  adam_epsilon: 1.0e-5  # damps the steps of rare words, so that they stay near the words that training never sees
+  weight_decay: 0.05
   max_grad_norm: 0.25
   warmup_steps: 50
   lr_scheduler_type: linear
-  bf16: true
   metric_for_best_model: typed_f1
-  eval_steps: 600
-  save_steps: 600
+  eval_steps: 1200
+  save_steps: 1200
   logging_steps: 100

@@ -34,6 +34,7 @@ noise:
   upper_case: 0.02
   title_case: 0.02
   table_cells: 0.02
+precision: auto
 training:
   max_steps: 18000
   per_device_train_batch_size: 32
@@ -44,7 +45,6 @@ training:
   warmup_steps: 500
   lr_scheduler_type: warmup_stable_decay
   lr_scheduler_kwargs: {num_decay_steps: 12600, decay_type: linear}
-  bf16: true
   eval_steps: 2000
   save_steps: 2000
   logging_steps: 200

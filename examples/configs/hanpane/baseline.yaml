@@ -26,6 +26,7 @@ validation:
   paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
   only_ids: examples/configs/chemdner-validation.txt
   untyped: true
+precision: auto
 training:
   max_steps: 3600
   per_device_train_batch_size: 16
@@ -35,7 +36,6 @@ training:
   max_grad_norm: 0.25
   warmup_steps: 100
   lr_scheduler_type: linear
-  bf16: true
   eval_steps: 1200
   save_steps: 1200
   logging_steps: 200

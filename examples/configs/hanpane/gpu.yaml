@@ -14,5 +14,3 @@ training:
   per_device_train_batch_size: 32
   learning_rate: 0.002
   warmup_steps: 400
-  bf16: false
-  fp16: true

@@ -9,7 +9,19 @@ from importlib import import_module
 from hanpane import __version__
 from hanpane.errors import HanpaneError
 
-COMMANDS = ("tag", "evaluate", "train", "export", "publish", "index", "embed", "neighbours", "pretrain", "paraphrase")
+COMMANDS = (
+    "tag",
+    "evaluate",
+    "train",
+    "export",
+    "publish",
+    "index",
+    "embed",
+    "neighbours",
+    "pretrain",
+    "label",
+    "paraphrase",
+)
 _EXTRAS = {
     "train": (
         *("accelerate", "datasets", "evaluate", "onnx", "onnxscript", "scipy", "tensorboard", "torch"),

@@ -44,6 +44,11 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--link", action="store_true", help="add identifiers, preferred names and structures")
     group.add_argument("--index", metavar="FOLDER", help="link with an index that `hanpane index` built")
     group.add_argument("--threshold", type=float, default=0.0, metavar="P", help="the lowest confidence to keep")
+    group.add_argument(
+        "--two-letter-abbreviations",
+        action=argparse.BooleanOptionalAction,
+        help='always carry definitions such as "dopamine (DA)" through the document (default: as the model was taught)',
+    )
     group.add_argument("--runtime", choices=("auto", "onnx", "torch"), default="auto")
     group.add_argument("--device", default="auto", help="cpu, cuda, cuda:1 ... (default: a GPU if there is one)")
     group.add_argument("--threads", type=int, metavar="N", help="batches to work on at once")
@@ -52,7 +57,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 def make_tagger(args: argparse.Namespace) -> "Tagger":
     from hanpane.tagging.tagger import Tagger
 
-    names = ("link", "index", "threshold", "runtime", "device", "threads")
+    names = ("link", "index", "threshold", "two_letter_abbreviations", "runtime", "device", "threads")
     return Tagger(args.model or DEFAULT_MODEL, **{name: getattr(args, name) for name in names})
 
 

@@ -61,7 +61,7 @@ def _tag_corpus(args: argparse.Namespace, output: Path, format: str) -> None:
     from hanpane.tagging.model_folder import ModelFolder
 
     tagger = make_tagger(args)
-    options = ("format", "encoding", "columns", "id_column", "link", "threshold", "runtime")
+    options = ("format", "encoding", "columns", "id_column", "link", "threshold", "two_letter_abbreviations", "runtime")
     settings = {
         "version": __version__,
         "model": ModelFolder(args.model or DEFAULT_MODEL).fingerprint(),

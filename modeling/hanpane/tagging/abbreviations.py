@@ -150,17 +150,22 @@ def _spell(characters: list[str], window: str, reach: int) -> int | None:
 
 
 def apply_definitions(
-    document: Document, definitions: Iterable[Definition], type: str = "ABBREVIATION", *, two_letters: bool = False
+    document: Document,
+    definitions: Iterable[Definition],
+    type: str | None = "ABBREVIATION",
+    *,
+    two_letters: bool = False,
 ) -> None:
     """Tag every use of a chemical's short form, as `type`, and untag short forms that stand for something else.
 
+    With no `type`, a short form takes that of its long form.
     A short form of two characters is spread only where the tagger is sure of it, unless `two_letters` is set:
     CHEMDNER's guidelines leave such forms untagged, where BC5CDR's tag them.
     """
     if not document.mentions:
         return
     ending_at = {mention.end: mention for mention in document.mentions}
-    chemicals: dict[str, float | None] = {}
+    chemicals: dict[str, Mention] = {}
     others: set[str] = set()
     undecided: set[str] = set()
     for definition in definitions:
@@ -169,7 +174,7 @@ def apply_definitions(
         tagged = short is not None and short.start == definition.short_start
         sure = short is not None and tagged and (short.score or 0) > _SURE
         if long and long.start <= definition.long_start and len(definition.short) > (1 if two_letters or sure else 2):
-            chemicals.update(dict.fromkeys(forms, long.score))
+            chemicals.update(dict.fromkeys(forms, long))
         # A tagged last word leaves it open, as in "dietary cholesterol", and so does a name that the tagger missed.
         elif long or (sure and _CHEMICAL_ENDING.search(definition.long)) or (tagged and _SYMBOL.match(forms[0])):
             undecided.update(forms)
@@ -187,17 +192,17 @@ def _inflect(short: str) -> tuple[str, ...]:
     return (short,) if short[-1].islower() or len(short) == 1 else (short, short + "s")
 
 
-def _add_mentions(document: Document, scores: dict[str, float | None], type: str) -> None:
+def _add_mentions(document: Document, long_forms: dict[str, Mention], type: str | None) -> None:
     mentions = document.mentions
     ends = [mention.end for mention in mentions]
     added: list[Mention] = []
-    for start, short in sorted(_uses(document.text, scores), key=lambda use: (use[0], -len(use[1]))):
+    for start, short in sorted(_uses(document.text, long_forms), key=lambda use: (use[0], -len(use[1]))):
         end = start + len(short)
         following = bisect_left(ends, start + 1)
         if following < len(mentions) and mentions[following].start < end:
             continue
         if not added or added[-1].end <= start:
-            added.append(Mention(start, end, short, type, scores[short]))
+            added.append(Mention(start, end, short, type or long_forms[short].type, long_forms[short].score))
     if added:
         mentions += added
         mentions.sort(key=lambda mention: mention.start)

@@ -27,6 +27,8 @@ class Tagger:
         link: Give each mention its identifiers, preferred name, InChIKey and SMILES.
         index: A folder that `hanpane index` wrote, to link with in place of the bundled index. It implies `link`.
         threshold: Leave out mentions whose confidence is below this.
+        two_letter_abbreviations: Carry a definition such as "dopamine (DA)" through the document even where the
+            model doubts it. By default this follows the corpus that the model was trained on.
         runtime: "onnx" (int8, on the CPU) or "torch". "auto" takes the fastest that the model and machine allow.
         device: "cpu", or a torch device such as "cuda:1". "auto" takes a GPU if there is one.
         threads: How many batches to work on at once. The default suits the runtime and the machine.
@@ -39,6 +41,7 @@ class Tagger:
         link: bool = False,
         index: str | PathLike[str] | None = None,
         threshold: float = 0.0,
+        two_letter_abbreviations: bool | None = None,
         runtime: str = "auto",
         device: str = "auto",
         threads: int | None = None,
@@ -49,6 +52,9 @@ class Tagger:
             raise HanpaneError(f"the number of threads must be at least 1, not {threads}")
         self.finder = model if isinstance(model, Finder) else load_finder(ModelFolder(model), runtime, device)
         self.threshold = threshold
+        self.two_letter_abbreviations = two_letter_abbreviations
+        if two_letter_abbreviations is None:
+            self.two_letter_abbreviations = self.finder.settings.two_letter_abbreviations
         self.threads = threads or default_threads(self.finder.runtime)
         self.linker = None
         if link or index is not None:
@@ -96,7 +102,7 @@ class Tagger:
         definitions = find_definitions(document.text) if mentions and (settings.abbreviations or self.linker) else []
         if settings.abbreviations:
             own_type = _SHORT_FORM_TYPE if _SHORT_FORM_TYPE in settings.mention_types else None
-            apply_definitions(document, definitions, own_type, two_letters=settings.two_letter_abbreviations)
+            apply_definitions(document, definitions, own_type, two_letters=bool(self.two_letter_abbreviations))
         if self.threshold:
             document.mentions = [mention for mention in document.mentions if (mention.score or 0) >= self.threshold]
         if self.linker:

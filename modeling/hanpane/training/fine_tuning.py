@@ -1,9 +1,11 @@
 """The recipe that `hanpane train` makes up for a user's own annotations."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from hanpane.documents import Document
+from hanpane.tagging.abbreviations import find_definitions
 from hanpane.training.recipe import Recipe, Source
 
 _WINDOWS_A_STEP = 16
@@ -45,7 +47,7 @@ def fine_tuning_recipe(
         validation=validation,
         hold_out=0.1 if validation is None and len(documents) >= _DOCUMENTS_FOR_HOLDING_OUT else 0.0,
         start_from=start_from,
-        model={**({} if start_from else _NEW_MODEL), "dropout": 0.3, "word_dropout": 0.1},
+        model={**({} if start_from else _NEW_MODEL), "dropout": 0.3, "word_dropout": 0.1, **_conventions(documents)},
         rare_unknown=0.0 if start_from else 0.25,
         precision="auto",
         training={
@@ -61,3 +63,15 @@ def fine_tuning_recipe(
         },
         **fields,
     )
+
+
+def _conventions(documents: Sequence[Document]) -> dict[str, bool]:
+    """Spread short forms, and those of two letters, if the annotations mark most that stand for a mention."""
+    marked: dict[bool, list[bool]] = {False: [], True: []}
+    for document in documents:
+        starts = {mention.end: mention.start for mention in document.mentions}
+        for definition in find_definitions(document.text):
+            if starts.get(definition.long_end, inf) <= definition.long_start:
+                marked[len(definition.short) == 2].append(definition.short_end in starts)
+    longer, two_letters = (2 * sum(flags) > len(flags) for flags in marked.values())
+    return {"abbreviations": longer, "two_letter_abbreviations": two_letters}

@@ -41,6 +41,7 @@ class Source:
 class LexiconRecipe:
     word_vectors: str | None = None
     vector_length: float | None = None  # scale each vector to this
+    frozen: bool = False  # keep the word embeddings as they start
     max_words: int = 80_000
     synonyms: str | None = None  # a folder of synonym tables, for the dictionary feature
 

@@ -79,6 +79,7 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
         settle_decoder(model, recipe, pairs, lexicon)
     elif pairs:
         raise HanpaneError(f"paraphrase needs a hanpane model, and {recipe.start_from} is not one")
+    model.get_input_embeddings().requires_grad_(not recipe.lexicon.frozen)
     if (strings := model.model.strings) is not None:
         strings.cache = StateCache(int((recipe.language_models or LanguageModels).cache_gb * 1e9))
     gc.freeze()  # or each collection walks millions of mentions

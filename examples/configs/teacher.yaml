@@ -1,0 +1,10 @@
+# A slow, accurate tagger on gold labels alone, to label text for the student. It needs a GPU.
+extends: [hanpane/baseline.yaml, hanpane/gpu.yaml]
+output_dir: runs/teacher
+model:
+  hidden_size: 256
+  num_hidden_layers: 2
+  consistency: 0.8
+  abbreviations: true
+lexicon:
+  synonyms: sources/synonyms
