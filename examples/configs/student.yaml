@@ -24,11 +24,19 @@ train:
   - paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
     except_ids: examples/configs/chemdner-validation.txt
     share: 0.125
+    name: CHEMDNER, training and development less 700 abstracts
+    credit: Krallinger et al. 2015
+    terms: Cite the paper; no licence is stated.
   - paths: sources/text/*.jsonl.xz
     share: 0.875
+    name: Abstracts and paragraphs on chemistry, materials, food, pharmacology and medicine
+    labelled_by: an ensemble of three BiLSTM-CRF taggers with character language models, trained on the same CHEMDNER abstracts
+    credit: Their authors and publishers; gathered from public repositories
+    terms: Mostly under publishers' copyright, and not redistributed.
 validation:
   paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
   only_ids: examples/configs/chemdner-validation.txt
+  name: CHEMDNER
 noise:
   line_breaks: 0.04
   upper_case: 0.02

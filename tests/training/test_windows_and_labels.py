@@ -57,3 +57,9 @@ def test_labels_and_the_report_of_what_they_cannot_hold():
         " ": annotations.EMPTY,
         "x y z": annotations.TOO_LONG,
     }
+
+
+def test_placeholders_replace_only_ordinary_words():
+    window = document("folic acid helps " * 50, *((n * 17, n * 17 + 10, "A") for n in range(50)))
+    text = add_noise(window, Random(0), Noise(placeholders=1)).text
+    assert "[HEL]" in text and all(text[m.start : m.end] == "folic acid" for m in window.mentions)

@@ -9,6 +9,7 @@ from hanpane.training.recipe import Noise
 
 _SPACE = re.compile(" ")
 _LONG_WORD_START = re.compile(r"(?<![A-Za-z])[a-z](?=[a-z]{3})")
+_PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{5,10}(?!\S)")
 _LOWER_CASE = re.compile("[a-z]+")
 
 
@@ -18,6 +19,8 @@ def add_noise(window: Document, random: Random, noise: Noise) -> Document:
         text = _wrap(text, random.randint(35, 100))
     if random.random() < noise.table_cells:
         text = _into_cells(text, window, random)
+    if random.random() < noise.placeholders:
+        text = _with_placeholders(text, window, random)
     for share, pattern in ((noise.upper_case, _LOWER_CASE), (noise.title_case, _LONG_WORD_START)):
         if random.random() < share:
             start = text.rfind(" ", 0, random.randrange(len(text) // 2 + 1)) + 1
@@ -34,7 +37,7 @@ def _wrap(text: str, width: int) -> str:
 def _into_cells(text: str, window: Document, random: Random) -> str:
     """Cut the text into short cells or lines, most mentions standing alone in theirs."""
     separator = random.choice("\t\n")
-    inside = {position for mention in window.mentions for position in range(mention.start, mention.end)}
+    inside = _in_mentions(window)
     beside = {position for mention in window.mentions for position in (mention.start - 1, mention.end)}
 
     def gap(space: re.Match[str]) -> str:
@@ -42,3 +45,20 @@ def _into_cells(text: str, window: Document, random: Random) -> str:
         return separator if random.random() < chance else " "
 
     return _SPACE.sub(gap, text)
+
+
+def _with_placeholders(text: str, window: Document, random: Random) -> str:
+    """Turn some ordinary words into markers such as [FIG] and <REF>, which text extraction leaves behind."""
+    inside = _in_mentions(window)
+
+    def marker(word: re.Match[str]) -> str:
+        if not inside.isdisjoint(range(*word.span())) or random.random() > 0.15:
+            return word[0]
+        opening, closing = random.choice(["[]", "[]", "<>", "{}"])
+        return opening + word[0][:-2].upper() + closing
+
+    return _PLAIN_WORD.sub(marker, text)
+
+
+def _in_mentions(window: Document) -> set[int]:
+    return {position for mention in window.mentions for position in range(mention.start, mention.end)}

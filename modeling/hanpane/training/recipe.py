@@ -54,6 +54,7 @@ class Noise:
     upper_case: float = 0.0
     title_case: float = 0.0
     table_cells: float = 0.0
+    placeholders: float = 0.0
 
 
 @dataclass
