@@ -9,3 +9,5 @@ paraphrase:
   form: +P
   pairs_a_window: 4
   context_words: null
+card:
+  title: HanPaNE+P on CHEMDNER, at the paper's sizes

@@ -6,7 +6,6 @@ model:
   spacing_size: 4  # windows run across sentences, and this shows the model where each ends
   dropout: 0.4
   word_dropout: 0.1
-  type_consistency: 0.8
 lexicon:
   word_vectors: runs/english-vectors.txt
   max_words: 300000

@@ -33,3 +33,12 @@ def test_skipping_words_changes_no_path(scheme, types, seed):
     assert len(spans.firsts) > 20
     assert np.array_equal(spans[:2], settings.scheme.spans(path))
     assert np.array_equal(spans.types, settings.scheme.types[path[spans.firsts]])
+
+
+@pytest.mark.parametrize(("temperature", "expected"), [(1, 0.9), (2, 0.75)])
+def test_the_temperature_divides_a_spans_log_odds(temperature, expected):
+    settings = Settings(["A"], 0, "BIO", consistency=0, mention_bias=0, temperature=temperature, abbreviations=False)
+    lexicon = Lexicon([], [])
+    runtime = SimpleNamespace(xp=np, transitions=np.zeros((4, 4)), to_device=np.asarray, to_numpy=np.asarray)
+    spans = decode(np.log([[1, 9, 1]]), lexicon.encode([lexicon.split("w")]), settings, runtime)
+    assert spans.probabilities == pytest.approx([expected])

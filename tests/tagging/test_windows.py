@@ -5,7 +5,7 @@ import pytest
 
 from hanpane.models.lexicon import Lexicon
 from hanpane.tagging import windows
-from hanpane.tagging.consistency import consistency_shifts, consistent_types
+from hanpane.tagging.consistency import consistency_shifts
 
 
 def test_each_word_is_kept_once_with_context_from_its_own_text():
@@ -38,9 +38,3 @@ def test_consistency_moves_a_word_towards_its_mean_in_its_own_text():
     encoded = lexicon.encode([lexicon.split("lead C lead C 12 12"), lexicon.split("lead")])
     shifts = consistency_shifts(np.array([60.0, 1, -2, 9, 1, 9, 50]), encoded, 0.8)
     assert shifts.tolist() == [-2, 0, 2, 0, 0, 0, 0]
-
-
-@pytest.mark.parametrize(("strength", "expected"), [(0, [0, 1, 1, 1]), (0.8, [0, 0, 1, 1])])
-def test_a_names_surer_use_settles_its_type_in_its_own_text(strength, expected):
-    scores = np.array([[9.0, 0], [0, 1], [0, 1], [0, 1]])
-    assert consistent_types(scores, [0, 0, 0, 1], ["Kent", "Kent", "Essex", "Kent"], strength).tolist() == expected

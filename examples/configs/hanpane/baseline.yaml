@@ -26,6 +26,9 @@ validation:
   paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
   only_ids: examples/configs/chemdner-validation.txt
   untyped: true
+  name: CHEMDNER
+test:
+  - {paths: sources/chemdner/evaluation.abstracts.txt, untyped: true, name: CHEMDNER}
 precision: auto
 training:
   max_steps: 3600
@@ -40,3 +43,7 @@ training:
   save_steps: 1200
   logging_steps: 200
   seed: 1
+card:
+  title: The HanPaNE baseline on CHEMDNER
+  limits:
+    - It is an experiment on gold labels alone. The bundled model is more accurate.

@@ -6,3 +6,5 @@ paraphrase:
   form: +P
   pairs_a_window: 2
   context_words: 3
+card:
+  title: HanPaNE+P on CHEMDNER

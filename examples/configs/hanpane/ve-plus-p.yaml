@@ -5,3 +5,5 @@ replacement:
   form: +P
   synonyms: sources/synonyms/pubchem_compounds.tsv.xz
   held_out: 0.1
+card:
+  title: VE+P on CHEMDNER

@@ -30,9 +30,8 @@ class WordTaggerConfig(PreTrainedConfig):
         tag_scheme: The CRF's tags, "BIO" or "BIOES". Labels and logits are BIO in either case.
         word_dropout: The share of word ids hidden in training.
         consistency: How far Tagger moves a word's mention-or-not margin towards its mean over the document.
-        type_consistency: How far it moves a mention's type scores towards their mean over those of the same text.
         mention_bias: What Tagger adds to the score of every tag but O, to balance precision and recall.
-        temperature: What Tagger divides path scores by when it computes confidences.
+        temperature: What Tagger divides a span's log-odds by, to calibrate its confidence.
         abbreviations: Whether Tagger carries a defined abbreviation's status to all its uses.
         two_letter_abbreviations: Whether it does so for those of two letters even where the network doubts them.
     """
@@ -59,7 +58,6 @@ class WordTaggerConfig(PreTrainedConfig):
     dropout: float | int = 0.5
     word_dropout: float | int = 0.0
     consistency: float | int = 0.0
-    type_consistency: float | int = 0.0
     mention_bias: float | int = 0.0
     temperature: float | int = 1.0
     abbreviations: bool = False

@@ -1,7 +1,5 @@
 """Document consistency: a word that is a chemical in one sentence is likely to be one in the next."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from hanpane.models.lexicon import EncodedTexts
@@ -21,12 +19,3 @@ def consistency_shifts(margins: np.ndarray, encoded: EncodedTexts, strength: flo
     shifts = np.zeros(len(margins))
     shifts[words] = strength * (means[groups] - margins[words])
     return shifts
-
-
-def consistent_types(scores: np.ndarray, owners: Sequence[int], names: Sequence[str], strength: float) -> np.ndarray:
-    """Each mention's best type, once its scores have moved towards their mean over its name's uses in its text."""
-    numbers: dict[tuple[int, str], int] = {}
-    groups = np.array([numbers.setdefault(key, len(numbers)) for key in zip(owners, names, strict=True)])
-    sums = np.zeros((len(numbers), scores.shape[1]))
-    np.add.at(sums, groups, scores)
-    return (scores + strength * (sums[groups] / np.bincount(groups)[groups, None] - scores)).argmax(-1)

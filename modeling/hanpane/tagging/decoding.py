@@ -40,7 +40,7 @@ def decode(emissions: np.ndarray, encoded: EncodedTexts, settings: Settings, run
     if settings.consistency:
         margins = mention_margins(by_tag, after_break, scheme, transitions)
         by_tag[0] -= consistency_shifts(margins, encoded, settings.consistency)
-    in_doubt = mention_margins(by_tag, after_break, scheme, transitions) > -CERTAIN_MARGIN * settings.temperature
+    in_doubt = mention_margins(by_tag, after_break, scheme, transitions) > -CERTAIN_MARGIN
     firsts, lengths = _open_stretches(in_doubt, after_break)
 
     tags = np.zeros(len(emissions), np.int64)
@@ -56,7 +56,14 @@ def decode(emissions: np.ndarray, encoded: EncodedTexts, settings: Settings, run
     opening, going_on, closing = terms
     going_on[~scheme.continues[tags]] = 0.0
     log_probabilities = opening[firsts] + np.add.reduceat(going_on, firsts) + closing[lasts]
-    return Spans(firsts, lasts, scheme.types[tags[firsts]], np.exp(log_probabilities).clip(max=1.0))
+    return Spans(firsts, lasts, scheme.types[tags[firsts]], _calibrated(log_probabilities, settings.temperature))
+
+
+def _calibrated(log_probabilities: np.ndarray, temperature: float) -> np.ndarray:
+    """Divide the log-odds by the temperature."""
+    log_probabilities = log_probabilities.clip(max=0.0)
+    right, wrong = np.exp(log_probabilities / temperature), (-np.expm1(log_probabilities)) ** (1 / temperature)
+    return right / (right + wrong)
 
 
 def _open_stretches(in_doubt: np.ndarray, after_break: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -79,7 +86,7 @@ def _decode_rows(
     matrix = to_device(transitions)
     lattice = chain.make_lattice(xp, to_device(scores), to_device(mask))
     path = chain.viterbi(xp, lattice, matrix)
-    sums = chain.posterior(xp, lattice / settings.temperature, matrix / settings.temperature)
+    sums = chain.posterior(xp, lattice, matrix)
     with np.errstate(divide="ignore"):  # B and I cannot close a mention under BIOES
         terms = chain.span_log_probabilities(xp, sums, path, to_device(np.append(settings.scheme.continues, False)))
     return [runtime.to_numpy(array) for array in (path[1:-1], *terms)]

@@ -7,7 +7,6 @@ import numpy as np
 
 from hanpane.documents import Document, Mention
 from hanpane.models.lexicon import Lexicon
-from hanpane.tagging.consistency import consistent_types
 from hanpane.tagging.decoding import decode
 from hanpane.tagging.runtime import Runtime
 from hanpane.tagging.settings import Settings
@@ -72,16 +71,13 @@ class Finder:
             return found
         emissions, states = self.runtime.read(encoded)
         firsts, lasts, types, probabilities = decode(emissions, encoded, self.settings, self.runtime)
-        owners = (np.searchsorted(encoded.bounds, firsts, side="right") - 1).tolist()
-        starts, ends = encoded.starts[firsts].tolist(), encoded.ends[lasts].tolist()
-        texts = [batch[owner].text[start:end] for owner, start, end in zip(owners, starts, ends, strict=True)]
         names = self.settings.mention_types
-        if self.settings.mention_hidden_size and texts and len(names) > 1:
-            type_scores = self.runtime.type_spans(states, firsts, lasts)[0]
-            types = consistent_types(type_scores, owners, texts, self.settings.type_consistency)
+        if self.settings.mention_hidden_size and len(firsts) and len(names) > 1:
+            types = self.runtime.type_spans(states, firsts, lasts)[0].argmax(-1)
 
-        columns = owners, starts, ends, texts, types.tolist(), probabilities.round(4).tolist()
-        for owner, start, end, text, type_id, score in zip(*columns, strict=True):
-            offset = batch[owner].offset
-            found[owner].append(Mention(offset + start, offset + end, text, names[type_id], score))
+        owners = np.searchsorted(encoded.bounds, firsts, side="right") - 1
+        columns = owners, encoded.starts[firsts], encoded.ends[lasts], types, probabilities.round(4)
+        for owner, start, end, type_id, score in zip(*(column.tolist() for column in columns), strict=True):
+            text, offset, _ = batch[owner]
+            found[owner].append(Mention(offset + start, offset + end, text[start:end], names[type_id], score))
         return found

@@ -19,7 +19,6 @@ class Settings:
     mention_bias: float
     temperature: float
     abbreviations: bool
-    type_consistency: float = 0.0
     two_letter_abbreviations: bool = False
 
     @classmethod
