@@ -11,7 +11,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 def test_the_baseline_differs_in_its_head_alone():
     joint, baseline = (read_recipe(EXAMPLES / f"configs/mention2vec{name}.yaml") for name in ("", "-baseline"))
-    assert baseline == replace(joint, output_dir=baseline.output_dir, model=joint.model | {"mention_hidden_size": 0})
+    own = {"output_dir": baseline.output_dir, "card": baseline.card}
+    assert baseline == replace(joint, model=joint.model | {"mention_hidden_size": 0}, **own)
     assert baseline.output_dir != joint.output_dir
 
 
