@@ -10,6 +10,8 @@ import pytest
 from hanpane import DEFAULT_MODEL
 from hanpane.cli.main import COMMANDS, main
 
+from ..texts import ABSTRACTS
+
 TAG = [sys.executable, "-m", "hanpane", "tag", "--device", "cpu"]
 
 
@@ -81,3 +83,8 @@ def test_help_lists_every_command(capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["--help"])
     assert set(COMMANDS) <= set(capsys.readouterr().out.split())
+
+
+def test_processes_give_what_one_thread_does():
+    lines = "\n".join(json.dumps({"id": str(n), "text": ABSTRACTS[n % 7] * (n % 20)}) for n in range(400))
+    assert tag("--processes", 2, stdin=lines).stdout == tag("--threads", 1, stdin=lines).stdout != ""

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from importlib import import_module
 
 from hanpane import __version__
@@ -45,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if extra is None:
             raise
         sys.exit(f"hanpane: this needs {error.name}. In the repository's folder, run: pip install '.[{extra}]'")
+    except BrokenExecutor:
+        sys.exit("hanpane: a tagging process died, perhaps for lack of memory; try fewer --processes")
     except BrokenPipeError:
         # The reader, such as `head`, has all it wants. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -52,13 +52,19 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--runtime", choices=("auto", "onnx", "torch"), default="auto")
     group.add_argument("--device", default="auto", help="cpu, cuda, cuda:1 ... (default: a GPU if there is one)")
     group.add_argument("--threads", type=int, metavar="N", help="batches to work on at once")
+    group.add_argument("--processes", type=int, metavar="N", help="instead of threads (default: on over four cores)")
 
 
 def make_tagger(args: argparse.Namespace) -> "Tagger":
+    from hanpane.tagging.parallel import MOST_PROCESSES, MOST_THREADS, available_cores
     from hanpane.tagging.tagger import Tagger
 
+    processes = args.processes
+    if processes is None:
+        cores = available_cores()
+        processes = min(cores, MOST_PROCESSES) if cores > MOST_THREADS and args.threads is None else 1
     names = ("link", "index", "threshold", "two_letter_abbreviations", "runtime", "device", "threads")
-    return Tagger(args.model or DEFAULT_MODEL, **{name: getattr(args, name) for name in names})
+    return Tagger(args.model or DEFAULT_MODEL, processes=processes, **{name: getattr(args, name) for name in names})
 
 
 def with_progress(documents: Iterable[Document]) -> Iterable[Document]:

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     if is_one_folder and output and (output.is_dir() or not (named_format or output.exists())):
         _tag_corpus(args, output, format)
         return
-    if Rank.from_environment().count > 1:
+    if Rank.from_environment().of > 1:
         raise HanpaneError("several processes can only share a folder: hanpane tag FOLDER -o OUTPUT_FOLDER")
 
     if args.text is not None and args.device == "auto":

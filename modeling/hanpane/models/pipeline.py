@@ -12,7 +12,7 @@ class MentionPipeline(TokenClassificationPipeline):
         # A text of any length is read whole, so there is nothing for `stride` to do.
         return super()._sanitize_parameters(**kwargs)
 
-    def postprocess(self, all_outputs: list[dict[str, Any]], *args: Any, **kwargs: Any) -> list[dict[str, Any]]:
+    def postprocess(self, all_outputs: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         entities = super().postprocess(all_outputs, *args, **kwargs)
         for entity in entities:
             entity["word"] = all_outputs[0]["sentence"][entity["start"] : entity["end"]]

@@ -63,7 +63,7 @@ class WordTaggerPreTrainedModel(PreTrainedModel):
 class WordTaggerModel(WordTaggerPreTrainedModel):
     """The encoder alone: one state for each word."""
 
-    _auto_class = "AutoModel"
+    _auto_class: Any = "AutoModel"
     _keys_to_ignore_on_load_unexpected = [r"^emitter\.", r"^crf\.", r"^typer\."]  # noqa: RUF012
 
     def __init__(self, config: WordTaggerConfig, strings: ContextualStrings | None = None) -> None:
@@ -106,7 +106,7 @@ class WordTaggerModel(WordTaggerPreTrainedModel):
 class WordTaggerForTokenClassification(WordTaggerPreTrainedModel):
     """Finds mentions with a CRF. Their types come from the span head or, without one, from the CRF's tags."""
 
-    _auto_class = "AutoModelForTokenClassification"
+    _auto_class: Any = "AutoModelForTokenClassification"
     base_class: type[WordTaggerModel] = WordTaggerModel
 
     def __init__(self, config: WordTaggerConfig) -> None:

@@ -55,7 +55,7 @@ class Corpus:
             raise InputError(folder, "this folder holds no files to read")
         # The input's whole name stays, so that a.txt and a.xml cannot collide.
         suffix = OUTPUT_FORMATS[format] or f".{format}"
-        names = {path: f"{path.relative_to(folder)}{suffix}" for path in sources[rank.number :: rank.count]}
+        names = {path: f"{path.relative_to(folder)}{suffix}" for path in sources[rank.number :: rank.of]}
         self.jobs = [_Job(path, output / name, output / STAMP_FOLDER / name) for path, name in names.items()]
         remove_drafts(job.target for job in self.jobs)
 

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -73,7 +74,7 @@ def export(path: str | PathLike[str]) -> None:
 
 
 def _use_int8(model: WordTaggerForTokenClassification) -> None:
-    encoder = model.model.encoder
+    encoder: Any = model.model.encoder  # its layers change type here
     bound = 1.0 if encoder.projection else max(1.0, float(encoder.word_embeddings.weight.abs().max()))
     encoder.char_lstm = Int8BiLSTM(encoder.char_lstm, input_bound=float(encoder.char_embeddings.weight.abs().max()))
     encoder.layers = nn.ModuleList(

@@ -30,6 +30,7 @@ _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 @contextmanager
 def reading(path: Path, *also: type[Exception]) -> Iterator[Path]:
+    damage: tuple[type[Exception], ...] = (SafetensorError, ValueError, TypeError, AttributeError, *also)
     try:
         yield path
     except FileNotFoundError as error:
@@ -38,7 +39,7 @@ def reading(path: Path, *also: type[Exception]) -> Iterator[Path]:
         raise InputError(path, error.strerror or str(error)) from error
     except KeyError as error:
         raise InputError(path, f"the entry {error} is missing") from error
-    except (SafetensorError, ValueError, TypeError, AttributeError, *also) as error:
+    except damage as error:
         raise InputError(path, f"the file is cut off or damaged ({' '.join(str(error).split())})") from error
 
 

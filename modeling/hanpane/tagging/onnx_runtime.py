@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import onnxruntime
@@ -32,7 +33,8 @@ class _Graph:
 
 
 class OnnxRuntime:
-    xp = np
+    kind = "onnx"
+    xp: ModuleType = np
     characters_a_batch = 100_000
 
     def __init__(self, folder: ModelFolder, lexicon: Lexicon) -> None:

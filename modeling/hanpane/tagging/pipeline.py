@@ -19,6 +19,8 @@ _TASK = "token-classification"
 class TaggerPipeline(MentionPipeline):
     """Whole mentions come from Tagger, with its windows, consistency and abbreviations. It does its own batching."""
 
+    tokenizer: Any
+
     def __call__(self, inputs: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         options = {name: value for name, value in kwargs.items() if name not in ("batch_size", "num_workers")}
         preprocess, _, postprocess = self._sanitize_parameters(**options)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 class Rank(NamedTuple):
     number: int = 0
-    count: int = 1
+    of: int = 1
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -10,6 +10,7 @@ from hanpane.models.lexicon import EncodedTexts
 
 
 class Runtime(Protocol):
+    kind: str  # "onnx", or "torch-" and the type of its device
     xp: ModuleType  # numpy, or torch where decoding runs on an accelerator
     transitions: np.ndarray
     characters_a_batch: int

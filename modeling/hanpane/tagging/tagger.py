@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from os import PathLike
 
@@ -14,7 +15,7 @@ from hanpane.tagging.embedding import MentionVectors, embed_mentions
 from hanpane.tagging.finder import Finder, Passage, batches, passages_of
 from hanpane.tagging.loading import load_finder
 from hanpane.tagging.model_folder import ModelFolder
-from hanpane.tagging.parallel import default_threads, ordered_map
+from hanpane.tagging.parallel import MOST_THREADS, available_cores, in_processes, in_threads
 
 _SHORT_FORM_TYPE = "ABBREVIATION"
 
@@ -32,6 +33,8 @@ class Tagger:
         runtime: "onnx" (int8, on the CPU) or "torch". "auto" takes the fastest that the model and machine allow.
         device: "cpu", or a torch device such as "cuda:1". "auto" takes a GPU if there is one.
         threads: How many batches to work on at once. The default suits the runtime and the machine.
+        processes: Run the ONNX export in this many processes instead, which pays on more than four cores. As with any
+            use of multiprocessing, the calling script needs its `if __name__ == "__main__":`.
     """
 
     def __init__(
@@ -45,17 +48,27 @@ class Tagger:
         runtime: str = "auto",
         device: str = "auto",
         threads: int | None = None,
+        processes: int = 1,
     ) -> None:
         if not 0 <= threshold <= 1:
             raise HanpaneError(f"the threshold must be between 0 and 1, not {threshold}")
-        if threads is not None and threads < 1:
-            raise HanpaneError(f"the number of threads must be at least 1, not {threads}")
-        self.finder = model if isinstance(model, Finder) else load_finder(ModelFolder(model), runtime, device)
+        if (threads is not None and threads < 1) or processes < 1:
+            raise HanpaneError("the numbers of threads and of processes must be at least 1")
+        folder = None
+        if isinstance(model, Finder):
+            self.finder = model
+        else:
+            folder = ModelFolder(model)
+            self.finder = load_finder(folder, runtime, device)
+        # Torch on a CPU already spreads each call over the cores.
+        threads = threads or (1 if self.finder.runtime.kind == "torch-cpu" else min(available_cores(), MOST_THREADS))
+        self._find_all = partial(in_threads, self.finder, count=threads)
+        if folder and processes > 1 and self.finder.runtime.kind == "onnx":
+            self._find_all = partial(in_processes, self.finder, folder.path.resolve(), count=processes)
         self.threshold = threshold
         self.two_letter_abbreviations = two_letter_abbreviations
         if two_letter_abbreviations is None:
             self.two_letter_abbreviations = self.finder.settings.two_letter_abbreviations
-        self.threads = threads or default_threads(self.finder.runtime)
         self.linker = None
         if link or index is not None:
             from hanpane.linking.linker import Linker
@@ -89,7 +102,7 @@ class Tagger:
                 yield from parts
 
         work = batches(passages(), self.finder.runtime.characters_a_batch)
-        found = chain.from_iterable(ordered_map(self.finder.find, work, self.threads))
+        found = chain.from_iterable(self._find_all(work))
         for mentions in found:
             document, count = waiting.popleft()
             for _ in range(count - 1):

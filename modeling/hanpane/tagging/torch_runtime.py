@@ -13,6 +13,7 @@ class TorchRuntime:
     def __init__(self, model: WordTaggerForTokenClassification, lexicon: Lexicon) -> None:
         self.model = model
         self.lexicon = lexicon
+        self.kind = f"torch-{model.device.type}"
         on_cpu = model.device.type == "cpu"
         self.xp = np if on_cpu else torch
         self.transitions = model.crf.transitions.detach().float().cpu().numpy()

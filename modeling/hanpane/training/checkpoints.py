@@ -37,6 +37,11 @@ class _SeedEachStep(TrainerCallback):
 class ResumableTrainer(Trainer):
     """Replaces each of Trainer's pickles with safetensors or JSON."""
 
+    # Trainer declares these as perhaps absent; here they never are.
+    processing_class: Any
+    optimizer: Any
+    lr_scheduler: Any
+
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.add_callback(_SeedEachStep)

@@ -54,8 +54,8 @@ def _with_placeholders(text: str, window: Document, random: Random) -> str:
     def marker(word: re.Match[str]) -> str:
         if not inside.isdisjoint(range(*word.span())) or random.random() > 0.15:
             return word[0]
-        opening, closing = random.choice(["[]", "[]", "<>", "{}"])
-        return opening + word[0][:-2].upper() + closing
+        brackets = random.choice(["[]", "[]", "<>", "{}"])
+        return brackets[0] + word[0][:-2].upper() + brackets[1]
 
     return _PLAIN_WORD.sub(marker, text)
 

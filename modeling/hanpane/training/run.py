@@ -107,7 +107,7 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
         callbacks=[TensorBoardCallback(SummaryWriter(folder.curves))] if is_first else [],
     )
     checkpoint = last_whole_checkpoint(folder.checkpoints)
-    trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
     trainer.accelerator.wait_for_everyone()  # all have read the best checkpoint, which is about to go
     if is_first:
         if recipe.paraphrase and not recipe.paraphrase.keep_decoder:

@@ -79,7 +79,7 @@ def _continued(
     if model.config.mention_types != old.config.mention_types:
         head = f"typer.classifier.{len(old.typer.classifier) - 1}." if old.typer else ("emitter.", "crf.")
         weights |= {name: tensor for name, tensor in fresh.items() if name.startswith(head)}
-    table = old.get_input_embeddings().weight.data
+    table = old.model.encoder.word_embeddings.weight.data
     added = table[UNKNOWN].expand(model.config.vocab_size - len(table), -1)
     weights["model.encoder.word_embeddings.weight"] = torch.cat([table, added])
     if {name: tensor.shape for name, tensor in weights.items()} != {name: t.shape for name, t in fresh.items()}:

@@ -13,6 +13,8 @@ from hanpane.training.checkpoints import ResumableTrainer
 class TaggerTrainer(ResumableTrainer):
     """Its `eval_dataset` is a list of annotated documents."""
 
+    eval_dataset: Any
+
     def evaluate(
         self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
     ) -> dict[str, float]:
