@@ -4,6 +4,7 @@ output_dir: runs/student-polish
 start_from: runs/student
 model:
   abbreviations: true
+  mention_bias: 0.3
   temperature: 1.8
 noise:
   placeholders: 0.03

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -74,14 +73,15 @@ def export(path: str | PathLike[str]) -> None:
 
 
 def _use_int8(model: WordTaggerForTokenClassification) -> None:
-    encoder: Any = model.model.encoder  # its layers change type here
+    encoder = model.model.encoder
     bound = 1.0 if encoder.projection else max(1.0, float(encoder.word_embeddings.weight.abs().max()))
-    encoder.char_lstm = Int8BiLSTM(encoder.char_lstm, input_bound=float(encoder.char_embeddings.weight.abs().max()))
+    char_bound = float(encoder.char_embeddings.weight.abs().max())
+    encoder.set_submodule("char_lstm", Int8BiLSTM(encoder.char_lstm, input_bound=char_bound))
     encoder.layers = nn.ModuleList(
         Int8BiLSTM(layer, input_bound=1.0 if number else bound) for number, layer in enumerate(encoder.layers)
     )
     if model.typer is not None:
-        model.typer.lstm = Int8BiLSTM(model.typer.lstm)
+        model.set_submodule("typer.lstm", Int8BiLSTM(model.typer.lstm))
 
 
 def _to_onnx(graph: _Graph, examples: list[tuple[Tensor, int]]) -> bytes:

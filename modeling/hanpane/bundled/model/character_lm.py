@@ -1,0 +1,1 @@
+../../models/character_lm.py

@@ -1,0 +1,1 @@
+../../models/decoder_words.py

@@ -1,0 +1,1 @@
+../../models/name_lists.py

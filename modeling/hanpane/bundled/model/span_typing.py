@@ -1,0 +1,1 @@
+../../models/span_typing.py

@@ -1,0 +1,1 @@
+../../models/word_tagger.py
