@@ -7,7 +7,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 
 speeds = json.loads(Path(sys.argv[1]).read_bytes())["tagging"]
-# CHEMDNER test F1 as published for a chemical model of each peer's architecture. docs/speed.md has the sources.
+# CHEMDNER test F1 as published for a chemical model of each peer's architecture. docs/accuracy.md has the sources.
 PUBLISHED = {"Flair": ("Flair-style BiLSTM-CRF\n(HanPaNE paper)", 92.57), "BERT-base pipeline": ("BioBERT", 92.36)}
 
 figure, axes = plt.subplots(figsize=(7, 3.4), layout="constrained")
@@ -24,7 +24,7 @@ axes.text(
 )
 axes.scatter([], [], facecolor="C0", edgecolor="C0", label="F1 measured")
 axes.scatter([], [], facecolor="white", edgecolor="C0", label="F1 published")
-axes.set(xscale="log", xlim=(0.3, 5000), ylim=(90, 93.5))
+axes.set(xscale="log", xlim=(0.3, 5000), ylim=(90, 94))
 axes.set(xlabel="abstracts a second on two cores (all measured)", ylabel="CHEMDNER test F1")
 axes.legend(loc="lower right", frameon=False)
 axes.spines[["top", "right"]].set_visible(False)

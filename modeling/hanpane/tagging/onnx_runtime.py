@@ -13,7 +13,7 @@ from hanpane.tagging.model_folder import EXPORT_FOLDER, ModelFolder, reading
 from hanpane.tagging.windows import length_groups, window_rows
 
 # Calls this small keep the LSTM's gates in a core's own cache.
-_WORDS_A_CALL = 2048
+_WORDS_A_CALL = 1280
 _CACHED_WORDS = 100_000
 _LONGEST_CACHED_WORD = 64
 
