@@ -15,16 +15,15 @@ points = [(speeds[name], f1, label, "white") for name, (label, f1) in PUBLISHED.
 points.append((speeds["hanpane tag"], float(sys.argv[2]), "hanpane", "C0"))
 for speed, f1, label, fill in points:
     axes.scatter(speed, f1, s=70, facecolor=fill, edgecolor="C0", zorder=3)
-    axes.annotate(
-        f"{label}\n{speed:,.1f}/s, F1 {f1}", (speed, f1), (0, -10), textcoords="offset points", ha="center", va="top"
-    )
+    side = {"xytext": (0, 9), "va": "bottom"} if f1 > 92.5 else {"xytext": (0, -9), "va": "top"}
+    axes.annotate(f"{label}\n{speed:.3g}/s, F1 {f1}", (speed, f1), textcoords="offset points", ha="center", **side)
 axes.axvline(speeds["spaCy CNN"], color="grey", linestyle=":")
 axes.text(
     speeds["spaCy CNN"] * 0.92, 90.1, f"spaCy's CNN, {speeds['spaCy CNN']:.0f}/s\n(no F1 on this corpus)", ha="right"
 )
 axes.scatter([], [], facecolor="C0", edgecolor="C0", label="F1 measured")
 axes.scatter([], [], facecolor="white", edgecolor="C0", label="F1 published")
-axes.set(xscale="log", xlim=(0.3, 5000), ylim=(90, 94))
+axes.set(xscale="log", xlim=(0.2, 5000), ylim=(90, 94.5))
 axes.set(xlabel="abstracts a second on two cores (all measured)", ylabel="CHEMDNER test F1")
 axes.legend(loc="lower right", frameon=False)
 axes.spines[["top", "right"]].set_visible(False)

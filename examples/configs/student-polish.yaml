@@ -67,6 +67,6 @@ card:
     of stage 1's 6,044 mentions were unbalanced. Soft labels were not tried: the labelled text has no probabilities.
   limits:
     - It follows CHEMDNER's guidelines, which leave out proteins, and most short forms of two characters such as DA or T4.
-    - Most of its errors are boundaries, as in "sulfur amino acid" or "β-AgVO3". Brand names and undefined abbreviations come next.
+    - Half of its errors are boundaries, as in "sulfur amino acid" or "β-AgVO3". It also misses brand names and undefined abbreviations.
     - It finds about three in five coordinated names ("vitamins A and E"), and never gives the class NO CLASS.
     - It was measured on abstracts only. Full texts, patents and tables have not been scored.

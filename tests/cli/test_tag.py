@@ -60,6 +60,7 @@ def test_bad_inputs_are_named_and_lose_no_output(tmp_path):
     assert_one_line_error(tag(tmp_path / "latin.txt", "-o", output), "latin.txt", "--encoding")
     assert_one_line_error(tag(tmp_path / "cut.jsonl", "-o", output), "cut.jsonl", "line 2")
     assert_one_line_error(tag(output, "-o", output), "is an input")
+    assert_one_line_error(tag("--text", "caf\udce9", "-o", output), "--text", "UTF-8")
     assert output.read_text() == '{"id": "old", "text": "old"}'
 
 

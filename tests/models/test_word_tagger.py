@@ -135,3 +135,18 @@ def test_left_padding_is_refused():
     model, tokenizer = tiny_model("hanpane")
     with pytest.raises(ValueError, match="after the words"):
         model(**{**tokenizer("a b", return_tensors="pt"), "attention_mask": torch.tensor([[0, 1]])})
+
+
+@pytest.mark.parametrize(
+    "asked", [{"mention_types": ["X"]}, {"id2label": {0: "O", 1: "B-X", 2: "I-X"}, "num_labels": 3}]
+)
+@pytest.mark.parametrize("kind", ["student", "typed baseline"])
+def test_loading_with_other_labels_gives_a_new_head(kind, asked, tmp_path):
+    folder = save_tiny_model(kind, tmp_path)
+    model = AutoModelForTokenClassification.from_pretrained(folder, ignore_mismatched_sizes=True, **asked)
+    logits = model(**AutoTokenizer.from_pretrained(folder)("a b", return_tensors="pt")).logits
+    assert (
+        model.config.label2id == {"O": 0, "B-X": 1, "I-X": 2} and logits.shape == (1, 2, 3) and logits.isfinite().all()
+    )
+    with pytest.raises(ValueError, match="mention_types"):
+        AutoModelForTokenClassification.from_pretrained(folder, num_labels=4)

@@ -35,6 +35,8 @@ def run(args: argparse.Namespace) -> None:
         raise HanpaneError("give either --text or files, not both")
     if args.text is None and not args.inputs and sys.stdin.isatty():
         raise HanpaneError('there is nothing to tag; name a file, pipe text in, or use --text "..."')
+    if any(text != text.encode(errors="replace").decode() for text in args.text or ()):
+        raise HanpaneError("--text holds bytes that are not UTF-8; save the text in a file, and name its --encoding")
     output = None if args.output in (None, "-") else Path(args.output)
     if output and any(Path(path).exists() and output.exists() and output.samefile(path) for path in args.inputs):
         raise HanpaneError(f"{output} is an input, and would be overwritten; choose another output")

@@ -79,6 +79,22 @@ class WordTaggerConfig(PreTrainedConfig):
             "AutoModelForTokenClassification": f"{prefix}ForTokenClassification",
         }
 
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        """The labels follow from `mention_types`, so asking `from_pretrained` for either changes both."""
+        id2label, count = kwargs.pop("id2label", None), kwargs.pop("num_labels", None)
+        kwargs.pop("label2id", None)
+        labels = [id2label[key] for key in sorted(id2label, key=int)] if id2label else None
+        named = [label[2:] for label in labels[1::2]] if labels else config_dict.get("mention_types")
+        if (types := kwargs.pop("mention_types", named)) is None:
+            return super().from_dict(config_dict, **kwargs)
+        if labels not in (None, bio_labels(types)) or count not in (None, len(bio_labels(types))):
+            raise ValueError(
+                "The labels must be O, then B- and I- of each type in turn, such as O, B-DRUG, I-DRUG. "
+                'Pass `mention_types=["DRUG"]`, and read the ids from `config.label2id`.'
+            )
+        return super().from_dict({**config_dict, "mention_types": types}, **kwargs)
+
     @property
     def custom_pipelines(self) -> dict[str, dict[str, Any]]:
         """Stored in config.json, this would make `pipeline` demand remote code of those who have the package too."""
