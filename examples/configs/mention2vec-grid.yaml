@@ -1,5 +1,5 @@
 # The paper's search, five learning rates by five dropouts: python examples/grid.py examples/configs/mention2vec-grid.yaml
-# Its rates, 0.0001 to 0.0005, are for one sentence a step. These are twenty times as high, for 3,072 words a step.
+# Its rates, 0.0001 to 0.0005, are for one sentence a step. These are twenty times as high, for 2,304 words a step.
 recipe: mention2vec.yaml
 output_dir: runs/mention2vec-grid
 grid:

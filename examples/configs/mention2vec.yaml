@@ -22,6 +22,8 @@ validation:
   paths: sources/conll2003/eng.testa
   format: conll
   name: CoNLL-2003 English, development split
+test:
+  - {paths: sources/conll2003/eng.testb, format: conll, name: "CoNLL-2003 English, test split"}
 precision: auto
 store_as_fp16: true
 card:
