@@ -23,7 +23,7 @@ from hanpane.training.sources import load_source
 path = Path(sys.argv[1])
 search = yaml.safe_load(path.read_bytes())
 recipe, grid = path.parent / search["recipe"], search["grid"]
-common = []
+common = ["test=[]"]  # a search must not see the test split
 for argument in sys.argv[2:]:
     key, _, text = argument.partition("=")
     if key == "output_dir":

@@ -20,7 +20,7 @@ def test_the_grid_ranks_its_runs_and_keeps_them(tmp_path):
     data = tmp_path / "news.conll"
     data.write_text("Ada I-PER\nleft O\nNew I-LOC\nHolt I-LOC\n. O\n\nRain O\nhit O\nAvon I-LOC\n\n" * 4)
     overrides = [f"train.0.paths={data}", f"validation.paths={data}", f"output_dir={tmp_path / 'grid'}"]
-    overrides += ["lexicon.word_vectors=null", "window_words=8", "training.bf16=false", "training.warmup_steps=0"]
+    overrides += ["lexicon.word_vectors=null", "window_words=8", "precision=fp32", "training.warmup_steps=0"]
     overrides += ["training.max_steps=30", "training.per_device_train_batch_size=4"]
     overrides += ["model.dropout=0.1", "training.learning_rate=[0.00000001, 0.01]"]
     command = [sys.executable, EXAMPLES / "grid.py", EXAMPLES / "configs/mention2vec-grid.yaml", *overrides]
