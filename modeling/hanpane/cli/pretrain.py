@@ -110,11 +110,10 @@ def _texts(args: argparse.Namespace) -> Iterator[str]:
 def _device(args: argparse.Namespace) -> str:
     import torch
 
+    from hanpane.tagging.loading import check_device
+
     name = args.device or ("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        torch.zeros(1, device=name)
-    except (RuntimeError, AssertionError) as error:
-        raise HanpaneError(f"cannot use the device {name!r}: {str(error).splitlines()[0]}") from error
+    check_device(name)
     return name
 
 

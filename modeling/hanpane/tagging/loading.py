@@ -36,7 +36,7 @@ def load_finder(folder: ModelFolder, runtime: str, device: str) -> Finder:
 
     from hanpane.tagging.torch_loading import load_model
 
-    _check_device(device)
+    check_device(device)
     return Finder.from_torch(load_model(folder, device), lexicon)
 
 
@@ -50,7 +50,7 @@ def _gpu() -> str | None:
     return f"cuda:{int(os.environ.get('LOCAL_RANK', 0)) % count}" if count else None
 
 
-def _check_device(device: str) -> None:
+def check_device(device: str) -> None:
     import torch
 
     try:
