@@ -1,16 +1,18 @@
-# Mention2Vec (Stratos 2017) on CoNLL-2003, at the paper's sizes but for the word vectors. Make those first:
+# Mention2Vec (Stratos 2017) on CoNLL-2003, at the paper's sizes but for the word vectors. Make those first,
+# from version 3.5.0 of the spaCy model, which knows more names than 3.8.0:
 #   python data_scripts/spacy_vectors.py en_core_web_lg -o runs/english-vectors.txt
 output_dir: runs/mention2vec
 model_type: mention2vec
 model:
   spacing_size: 4  # windows run across sentences, and this shows the model where each ends
   dropout: 0.4
-  word_dropout: 0.1
+  word_dropout: 0.02
 lexicon:
   word_vectors: runs/english-vectors.txt
-  max_words: 300000
+  vector_length: 7
+  max_words: 366000  # a few under the number of vectors, so that no word without one gets in
   frozen: true  # so that words which training never sees stay comparable with those that it does
-rare_unknown: 0.25
+rare_unknown: 0.1
 window_words: 96
 train:
   - paths: sources/conll2003/eng.train
@@ -32,7 +34,7 @@ card:
   limits:
     - It learnt from news of 1996 that was already split into words, so put spaces around punctuation.
 training:
-  max_steps: 3600
+  max_steps: 8000
   per_device_train_batch_size: 24
   learning_rate: 0.004
   adam_beta2: 0.98
@@ -41,6 +43,7 @@ training:
   warmup_steps: 50
   lr_scheduler_type: linear
   metric_for_best_model: typed_f1
-  eval_steps: 1200
-  save_steps: 1200
-  logging_steps: 100
+  eval_steps: 4000
+  save_steps: 4000
+  logging_steps: 200
+  seed: 1
