@@ -4,7 +4,7 @@ output_dir: runs/paper/baseline
 model_type: hanpane
 model:
   char_hidden_size: 50
-  hidden_size: 100
+  hidden_size: 128
   spacing_size: 4
   dropout: 0.25
   word_dropout: 0.06
@@ -31,7 +31,7 @@ test:
   - {paths: sources/chemdner/evaluation.abstracts.txt, untyped: true, name: CHEMDNER}
 precision: auto
 training:
-  max_steps: 3600
+  max_steps: 5400
   per_device_train_batch_size: 16
   learning_rate: 0.005
   adam_beta2: 0.98
@@ -39,8 +39,8 @@ training:
   max_grad_norm: 0.25
   warmup_steps: 100
   lr_scheduler_type: linear
-  eval_steps: 1200
-  save_steps: 1200
+  eval_steps: 1800
+  save_steps: 1800
   logging_steps: 200
   seed: 1
 card:

@@ -14,3 +14,5 @@ training:
   per_device_train_batch_size: 32
   learning_rate: 0.002
   warmup_steps: 400
+  eval_steps: 1200
+  save_steps: 1200
