@@ -10,7 +10,7 @@ model:
   word_dropout: 0.06
   # For the systems that have a paraphrase section:
   decoder_vocab_size: 8000
-  paraphrase_weight: 0.1
+  paraphrase_weight: 0.01
 lexicon:
   word_vectors: sources/pretrained/word-vectors.txt.gz
   vector_length: 5
