@@ -19,7 +19,7 @@ import hanpane.auto  # noqa: F401
 from hanpane.corpora.replacement import Phrases
 from hanpane.corpora.replacement_names import is_held_out, name_key, usable_names
 from hanpane.formats import read_documents
-from hanpane.linking.sources import read_records
+from hanpane.indexing.sources import read_records
 
 BEFORE, AFTER = "The samples were treated with ", " for two hours."
 # Two names are unlike if the cosine of their character trigrams is below this.

@@ -12,7 +12,7 @@ from hanpane.corpora.replacement import Phrases, Synonyms, swapped, virtual_exam
 from hanpane.corpora.replacement_names import is_held_out, usable_names
 from hanpane.documents import Document, Mention
 from hanpane.errors import HanpaneError, InputError
-from hanpane.linking.sources import Compound
+from hanpane.indexing.sources import Compound
 
 NAMES = [
     ["urea", "carbamide"],

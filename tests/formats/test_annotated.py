@@ -159,5 +159,5 @@ def test_mentions_are_read_only_when_asked_for(samples, name):
 
 
 def test_the_limit_on_conll_words(refusal, monkeypatch):
-    monkeypatch.setattr("hanpane.formats.conll.MAX_WORDS", 10)
+    monkeypatch.setattr("hanpane.formats.annotated.conll.MAX_WORDS", 10)
     assert "line 11: one document is over the limit of 10 words" in refusal("a.conll", "word O\n" * 20)

@@ -3,7 +3,7 @@
 import pytest
 
 from hanpane.formats import read_documents
-from hanpane.formats.pdf import mend_line_ends
+from hanpane.formats.articles.pdf import mend_line_ends
 
 
 def parts(document):

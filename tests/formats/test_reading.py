@@ -10,7 +10,8 @@ import sys
 import pytest
 
 from hanpane.errors import HanpaneError, InputError
-from hanpane.formats import list_inputs, read_documents, source
+from hanpane.formats import list_inputs, read_documents
+from hanpane.formats.sources import source
 
 SINGLE_FILES = [
     "article.nxml",

@@ -1,8 +1,8 @@
 import pytest
 
 from hanpane.documents import Document, Mention
+from hanpane.indexing.build import build_index
 from hanpane.linking import Linker
-from hanpane.linking.build import build_index
 
 # A miniature of each table. Some InChIKeys and ids are made up.
 TABLES = {

@@ -6,8 +6,9 @@ import pytest
 
 from hanpane.cli.main import main
 from hanpane.errors import HanpaneError, InputError
-from hanpane.linking import Identity, Linker, build
-from hanpane.linking.sources import chemical_names, is_registry_code, read_cid_synonyms, read_records
+from hanpane.indexing import build
+from hanpane.indexing.sources import chemical_names, is_registry_code, read_cid_synonyms, read_records
+from hanpane.linking import Identity, Linker
 
 ETHANOL = Identity(("MESH:D000431", "CID:702", "CHEBI:16236"), "Ethanol", "LFQSCWFLJHTTHZ-UHFFFAOYSA-N", "CCO")
 TERMS = '<Concept PreferredConceptYN="{}"><TermList><Term><String>{}</String></Term></TermList></Concept>'
@@ -68,7 +69,7 @@ def publishers(tmp_path):
 def test_sources_join_through_their_cross_references(sources, index_of):
     linker = index_of(sources)
     assert {linker.lookup(name) for name in ("ethanol", "grain alcohol", "ethyl alcohol", "64-17-5")} == {ETHANOL}
-    assert linker.lookup("STI-571") == (
+    assert linker.lookup("STI-571") == Identity(
         ("MESH:D000068877", "CID:5291", "CHEBI:45783"), "imatinib", "KTUFNOKKBVMGRW-UHFFFAOYSA-N", None,
     )  # fmt: skip
     assert linker.lookup("H2O").ids == ("CID:962", "CHEBI:15377")

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from hanpane.indexing.table import conventions
 from hanpane.linking.keys import filing_keys, name_key, plain
 from hanpane.linking.store import BUNDLED_INDEX
-from hanpane.linking.table import conventions
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hanpane.models.decoder import ParaphraseDecoder
 from hanpane.models.decoder_words import END, DecoderWords, spaced_forms
 from hanpane.models.lexicon import UNKNOWN
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
-from hanpane.tagging.torch_runtime import TorchRuntime
+from hanpane.runtimes.torch_runtime import TorchRuntime
 from hanpane.training.collator import TaggingCollator
 from hanpane.training.paraphrase_task import TwoTaskCollator
 

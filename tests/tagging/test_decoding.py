@@ -8,8 +8,8 @@ import torch
 
 from hanpane.models.crf import CRF
 from hanpane.models.lexicon import Lexicon
+from hanpane.runtimes.settings import Settings
 from hanpane.tagging.decoding import decode
-from hanpane.tagging.settings import Settings
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -54,7 +54,7 @@ def test_a_long_text_is_embedded_whole(monkeypatch):
     starts = range(0, 60 * len(sentence), len(sentence))
     document = marked(sentence * 60, *((start + 9, start + len(sentence) - 1) for start in starts))
     [whole] = embed_mentions(finder, [document])
-    monkeypatch.setattr("hanpane.tagging.windows.PASSAGE_CHARACTERS", 990)  # which cuts mention 36 in two
+    monkeypatch.setattr("hanpane.runtimes.windows.PASSAGE_CHARACTERS", 990)  # which cuts mention 36 in two
     finder.runtime.characters_a_batch = 900
     [_, cut] = embed_mentions(finder, [marked("urea", (0, 4)), document])
     assert cut.states == pytest.approx(whole.states, abs=0.02)

@@ -7,7 +7,7 @@ import torch
 
 from hanpane import DEFAULT_MODEL, InputError, Tagger
 from hanpane.cli.main import main
-from hanpane.tagging.onnx_runtime import OnnxRuntime
+from hanpane.runtimes.onnx_runtime import OnnxRuntime
 
 from ..texts import ABSTRACTS
 from ..tiny import save_tiny_model

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hanpane import Document, HanpaneError, Mention, Tagger
-from hanpane.tagging import decoding, windows
+from hanpane.runtimes import windows
+from hanpane.tagging import decoding
 
 from ..texts import ABSTRACTS
 

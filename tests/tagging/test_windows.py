@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hanpane.models.lexicon import Lexicon
-from hanpane.tagging import windows
+from hanpane.runtimes import windows
 from hanpane.tagging.consistency import consistency_shifts
 
 

@@ -39,7 +39,7 @@ def embed_inputs(tagger: "Tagger", args: argparse.Namespace) -> Iterator["Mentio
 def run(args: argparse.Namespace) -> None:
     import orjson
 
-    from hanpane.formats.records import to_record
+    from hanpane.formats.records.fields import to_record
     from hanpane.tagging.embedding import embed_mentions
 
     output = None if args.output == Path("-") else args.output

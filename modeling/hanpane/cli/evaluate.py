@@ -144,7 +144,7 @@ def _known_names(documents: Iterable[Document], args: argparse.Namespace) -> "Kn
         for path in args.train:
             yield from (m.text for document in read_documents(path, annotated=True) for m in document.mentions)
         if args.synonyms:
-            from hanpane.linking.sources import chemical_names
+            from hanpane.indexing.sources import chemical_names
 
             yield from (name for _, name in chemical_names(args.synonyms))
 

@@ -10,6 +10,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from pathlib import Path
 
-    from hanpane.tagging.export import export
+    from hanpane.runtimes.export import export
 
     export(Path(args.model))

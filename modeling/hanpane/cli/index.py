@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hanpane.linking.build import build_index
+    from hanpane.indexing.build import build_index
     from hanpane.linking.store import BUNDLED_INDEX, Store
 
     if args.show is not None and not args.sources and not args.output:

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> None:
         raise HanpaneError(f"--beams must be from 1 to {_MAX_BEAMS}")
 
     from hanpane.formats.sentences import sentence_spans
-    from hanpane.tagging.model_folder import ModelFolder
+    from hanpane.runtimes.model_folder import ModelFolder
 
     folder = ModelFolder(args.model)
     if not folder.config.get("decoder_words"):
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
 
     from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
     from hanpane.models.tokenization import HanPaNETokenizer
-    from hanpane.tagging.torch_loading import load_model
+    from hanpane.runtimes.torch_loading import load_model
 
     model, tokenizer = load_model(folder), HanPaNETokenizer(lexicon=folder.lexicon())
     assert isinstance(model, HanPaNEForTokenClassification)

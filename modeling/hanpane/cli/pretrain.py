@@ -110,7 +110,7 @@ def _texts(args: argparse.Namespace) -> Iterator[str]:
 def _device(args: argparse.Namespace) -> str:
     import torch
 
-    from hanpane.tagging.loading import check_device
+    from hanpane.runtimes.loading import check_device
 
     name = args.device or ("cuda" if torch.cuda.is_available() else "cpu")
     check_device(name)

@@ -59,8 +59,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _tag_corpus(args: argparse.Namespace, output: Path, format: str) -> None:
+    from hanpane.runtimes.model_folder import ModelFolder
     from hanpane.tagging.corpus import Corpus, folder_digest
-    from hanpane.tagging.model_folder import ModelFolder
 
     tagger = make_tagger(args)
     options = ("format", "encoding", "columns", "id_column", "link", "threshold", "two_letter_abbreviations", "runtime")

@@ -8,7 +8,7 @@ from typing import Any
 from hanpane.corpora.replacement import RANDOM_COMPOUND, SAME_COMPOUND, Phrases, Synonyms, sentences_of, swapped
 from hanpane.documents import Document, Mention
 from hanpane.errors import HanpaneError
-from hanpane.linking.sources import Compound
+from hanpane.indexing.sources import Compound
 
 # For each form, the column of the new names and that of the whole paraphrase.
 COLUMNS = {SAME_COMPOUND: ("synonyms", "same_compound"), RANDOM_COMPOUND: ("random_names", "random_compound")}

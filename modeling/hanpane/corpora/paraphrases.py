@@ -10,7 +10,7 @@ from hanpane.corpora.paraphrase_pairs import COLUMNS, paraphrase_pairs
 from hanpane.corpora.publishing import Card
 from hanpane.errors import HanpaneError
 from hanpane.formats import read_documents
-from hanpane.linking.sources import read_records
+from hanpane.indexing.sources import read_records
 
 CARD = Card(
     title="Chemical paraphrase pairs",

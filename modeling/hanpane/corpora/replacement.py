@@ -11,7 +11,7 @@ from hanpane.corpora.replacement_names import is_held_out, name_key, usable_name
 from hanpane.documents import Document, Mention
 from hanpane.errors import HanpaneError
 from hanpane.formats.sentences import sentence_spans
-from hanpane.linking.sources import Compound
+from hanpane.indexing.sources import Compound
 from hanpane.models.plain_text import plain_string
 
 SAME_COMPOUND, RANDOM_COMPOUND = FORMS = ("+P", "-P")

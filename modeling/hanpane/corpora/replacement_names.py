@@ -4,7 +4,7 @@ import re
 import zlib
 from pathlib import Path
 
-from hanpane.linking.sources import Compound
+from hanpane.indexing.sources import Compound
 from hanpane.models.plain_text import plain_string
 
 _MAX_CHARACTERS = 60

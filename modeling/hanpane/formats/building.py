@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from hanpane.documents import Document, Mention, Section
 from hanpane.formats.context import UNTYPED
-from hanpane.formats.source import Malformed, check_size
+from hanpane.formats.sources.source import Malformed, check_size
 
 _ID_SEPARATOR = re.compile(r"[|;]|[,+](?=\s*(?:MESH:|OMIM:|[CD][0-9]{6}))")
 _BARE_MESH_ID = re.compile(r"[CD](?:[0-9]{6}|[0-9]{9})")

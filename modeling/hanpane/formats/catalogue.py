@@ -8,35 +8,35 @@ from typing import Any
 
 # name: (usual suffix, "module.function")
 _READERS = {
-    "text": (".txt", "plain.read"),
-    "jsonl": (".jsonl", "jsonl.read"),
-    "json": (".json", "jsonl.read_json"),
-    "csv": (".csv", "delimited.read"),
-    "tsv": (".tsv", "delimited.read"),
-    "parquet": (".parquet", "parquet.read"),
-    "pubmed": (".xml", "pubmed.read"),
-    "medline": (".nbib", "medline.read"),
-    "jats": (".nxml", "jats.read"),
-    "pdf": (".pdf", "pdf.read"),
-    "pubtator": (".pubtator", "pubtator.read"),
-    "bioc": (".xml", "bioc_xml.read"),
-    "bioc-json": (".json", "bioc_json.read"),
-    "chemdner": (".abstracts.txt", "chemdner.read"),
-    "brat": (".txt", "brat.read"),
-    "conll": (".conll", "conll.read"),
+    "text": (".txt", "articles.plain.read"),
+    "jsonl": (".jsonl", "records.jsonl.read"),
+    "json": (".json", "records.jsonl.read_json"),
+    "csv": (".csv", "records.delimited.read"),
+    "tsv": (".tsv", "records.delimited.read"),
+    "parquet": (".parquet", "records.parquet.read"),
+    "pubmed": (".xml", "articles.pubmed.read"),
+    "medline": (".nbib", "articles.medline.read"),
+    "jats": (".nxml", "articles.jats.read"),
+    "pdf": (".pdf", "articles.pdf.read"),
+    "pubtator": (".pubtator", "annotated.pubtator.read"),
+    "bioc": (".xml", "annotated.bioc_xml.read"),
+    "bioc-json": (".json", "annotated.bioc_json.read"),
+    "chemdner": (".abstracts.txt", "annotated.chemdner.read"),
+    "brat": (".txt", "annotated.brat.read"),
+    "conll": (".conll", "annotated.conll.read"),
 }
 _WRITERS = {
     "terminal": ("", "terminal.write"),
-    "jsonl": (".jsonl", "jsonl.write"),
-    "csv": (".csv", "mention_table.write_csv"),
-    "tsv": (".tsv", "mention_table.write_tsv"),
-    "parquet": (".parquet", "parquet.write"),
-    "html": (".html", "report.write"),
-    "pubtator": (".pubtator", "pubtator.write"),
-    "bioc": (".xml", "bioc_xml.write"),
-    "bioc-json": (".json", "bioc_json.write"),
-    "brat": ("", "brat.write"),
-    "conll": (".conll", "conll.write"),
+    "jsonl": (".jsonl", "records.jsonl.write"),
+    "csv": (".csv", "records.mention_table.write_csv"),
+    "tsv": (".tsv", "records.mention_table.write_tsv"),
+    "parquet": (".parquet", "records.parquet.write"),
+    "html": (".html", "report.page.write"),
+    "pubtator": (".pubtator", "annotated.pubtator.write"),
+    "bioc": (".xml", "annotated.bioc_xml.write"),
+    "bioc-json": (".json", "annotated.bioc_json.write"),
+    "brat": ("", "annotated.brat.write"),
+    "conll": (".conll", "annotated.conll.write"),
 }
 
 INPUT_FORMATS = {name: suffix for name, (suffix, _) in _READERS.items()}
@@ -78,5 +78,5 @@ def writer_of(format: str) -> Callable[..., Any]:
 
 
 def _load(address: str) -> Callable[..., Any]:
-    module, function = address.split(".")
+    module, _, function = address.rpartition(".")
     return getattr(import_module(f"{__package__}.{module}"), function)

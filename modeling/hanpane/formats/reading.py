@@ -7,9 +7,9 @@ from pathlib import Path
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
 from hanpane.formats.catalogue import ANNOTATED_FORMATS, INPUT_FORMATS, reader_of, uncompressed_name
-from hanpane.formats.companions import text_beside
-from hanpane.formats.detection import detect_format
-from hanpane.formats.source import Malformed, Options, open_source
+from hanpane.formats.sources.companions import text_beside
+from hanpane.formats.sources.detection import detect_format
+from hanpane.formats.sources.source import Malformed, Options, open_source
 
 # What lies among articles and corpora without being a document: figures, schemas, brat's and Windows's own files.
 _SKIPPED_SUFFIXES = frozenset(

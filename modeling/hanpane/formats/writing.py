@@ -8,8 +8,8 @@ from pathlib import Path
 
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError
-from hanpane.formats.atomic import atomic_write
 from hanpane.formats.catalogue import COMPRESSIONS, OUTPUT_FORMATS, writer_of
+from hanpane.formats.sources.atomic import atomic_write
 
 
 def write_documents(documents: Iterable[Document], path: str | PathLike[str] | None, format: str) -> None:

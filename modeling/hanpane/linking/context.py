@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from hanpane.documents import Document
+from hanpane.documents import Document, Identity
 from hanpane.linking.formulas import ELEMENTS, read_cation
 from hanpane.linking.keys import LONGEST_NAME
-from hanpane.linking.store import Identity
 
 Lookup = Callable[[str], Identity | None]
 Identities = dict[str, Identity | None]

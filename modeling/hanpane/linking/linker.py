@@ -5,11 +5,11 @@ from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
-from hanpane.documents import Document
+from hanpane.documents import Document, Identity
 from hanpane.linking.context import identify_names
 from hanpane.linking.formulas import formula_key
 from hanpane.linking.keys import LONGEST_NAME, filing_keys, name_key, plain
-from hanpane.linking.store import AMBIGUOUS, BUNDLED_INDEX, Identity, Store
+from hanpane.linking.store import AMBIGUOUS, BUNDLED_INDEX, Store
 from hanpane.linking.variants import Relation, variants
 
 _CACHED_NAMES = 16_384
@@ -36,9 +36,7 @@ class Linker:
         """Fill in each mention's identity. `definitions` are the document's (short form, long form) pairs."""
         identities = identify_names(document, definitions, self.lookup)
         for mention in document.mentions:
-            found = identities[mention.text] or AMBIGUOUS
-            mention.ids, mention.name = list(found.ids), found.name or None
-            mention.inchikey, mention.smiles = found.inchikey, found.smiles
+            mention.identify(identities[mention.text])
 
     def _search(self, name: str) -> Identity | None:
         name = plain(name)

@@ -6,12 +6,13 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from hanpane.documents import Identity
 from hanpane.errors import HanpaneError, InputError
-from hanpane.formats.atomic import atomic_write
+from hanpane.formats.sources.atomic import atomic_write
 
 BUNDLED_INDEX = Path(__file__).parent.parent / "bundled" / "index"
 FORMAT_VERSION = 1
@@ -21,24 +22,6 @@ _BLOCK = 16
 # The arrays of the data file, in order. Wide items come first, so that every array is aligned.
 _ARRAYS = {"hashes": "<u8", "offsets": "<u8", "targets": "<u4", "mesh_ids": "<u4", "blocks": "u1"}
 _AMBIGUOUS = 2**32 - 1
-
-
-class Identity(NamedTuple):
-    """Which compound a name is. `ids` are such as "MESH:D014508", "CID:1176" and "CHEBI:16199"."""
-
-    ids: tuple[str, ...]
-    name: str
-    inchikey: str | None = None
-    smiles: str | None = None
-
-    @property
-    def is_specific(self) -> bool:
-        """Whether this is known to be one compound rather than a class."""
-        return bool(self.inchikey or self.smiles) or any(id.startswith(("CID:", "MESH:C")) for id in self.ids)
-
-    @property
-    def mesh(self) -> tuple[str, ...]:
-        return tuple(id for id in self.ids if id.startswith("MESH:"))
 
 
 # What a key gives when its sources disagree. It ends the search, where a missing key lets it go on.

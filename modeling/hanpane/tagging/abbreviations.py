@@ -8,9 +8,8 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
 
-from hanpane.documents import Document, Mention
+from hanpane.documents import Definition, Document, Mention
 
 _LONGEST_LONG_FORM = 300
 _FEW_SHORT_FORMS = 64
@@ -36,23 +35,6 @@ _SYMBOL = re.compile(r"[A-Z][a-z]$|.*[+−]\)?$|\(\d+\)[A-Z]")
 _WORD = re.compile(r"[^\W_]+|\S")
 _LETTERS = re.compile(r"[a-z]")
 _LETTERS_AND_DIGITS = re.compile(r"[a-z0-9]")
-
-
-class Definition(NamedTuple):
-    """A short form and the long form that it stands for, with where each starts in the text."""
-
-    short: str
-    long: str
-    short_start: int
-    long_start: int
-
-    @property
-    def short_end(self) -> int:
-        return self.short_start + len(self.short)
-
-    @property
-    def long_end(self) -> int:
-        return self.long_start + len(self.long)
 
 
 def find_definitions(text: str) -> list[Definition]:

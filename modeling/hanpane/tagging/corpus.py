@@ -11,7 +11,7 @@ from typing import Any
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
 from hanpane.formats import OUTPUT_FORMATS, list_inputs, write_documents
-from hanpane.formats.atomic import remove_drafts
+from hanpane.formats.sources.atomic import remove_drafts
 from hanpane.tagging.ranks import Rank
 
 # Holds, for each finished output, a digest of its input and of the settings.

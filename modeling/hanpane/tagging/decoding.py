@@ -8,11 +8,11 @@ import numpy as np
 from hanpane.models import chain
 from hanpane.models.lexicon import EncodedTexts, padded_positions
 from hanpane.models.words import BREAK
+from hanpane.runtimes.runtime import Runtime
+from hanpane.runtimes.settings import Settings
+from hanpane.runtimes.windows import length_groups
 from hanpane.tagging.consistency import consistency_shifts
 from hanpane.tagging.margins import mention_margins
-from hanpane.tagging.runtime import Runtime
-from hanpane.tagging.settings import Settings
-from hanpane.tagging.windows import length_groups
 
 # Words whose margin is this far below zero are O, and add next to nothing to any mention's probability. Without them
 # the chain falls apart into short stretches, which decode side by side in a few steps however long the text is.

@@ -7,8 +7,8 @@ import numpy as np
 
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError
+from hanpane.runtimes.windows import OVERLAP_WORDS
 from hanpane.tagging.finder import Finder, Passage, batches, passages_of
-from hanpane.tagging.windows import OVERLAP_WORDS
 
 # A mention across the cut between two passages is read with about a window's overlap of text on each side.
 _CONTEXT_CHARACTERS = 8 * OVERLAP_WORDS

@@ -7,10 +7,12 @@ import numpy as np
 
 from hanpane.documents import Document, Mention
 from hanpane.models.lexicon import Lexicon
+from hanpane.runtimes.loading import load_runtime
+from hanpane.runtimes.model_folder import ModelFolder
+from hanpane.runtimes.runtime import Runtime
+from hanpane.runtimes.settings import Settings
+from hanpane.runtimes.windows import passages
 from hanpane.tagging.decoding import decode
-from hanpane.tagging.runtime import Runtime
-from hanpane.tagging.settings import Settings
-from hanpane.tagging.windows import passages
 
 if TYPE_CHECKING:
     from hanpane.models.word_tagger import WordTaggerForTokenClassification
@@ -58,8 +60,13 @@ class Finder:
         self.runtime = runtime
 
     @classmethod
+    def load(cls, folder: ModelFolder, runtime: str, device: str) -> Self:
+        lexicon = folder.lexicon()
+        return cls(folder.settings, lexicon, load_runtime(folder, lexicon, runtime, device))
+
+    @classmethod
     def from_torch(cls, model: "WordTaggerForTokenClassification", lexicon: Lexicon) -> Self:
-        from hanpane.tagging.torch_runtime import TorchRuntime
+        from hanpane.runtimes.torch_runtime import TorchRuntime
 
         return cls(Settings.from_config(model.config.to_dict()), lexicon, TorchRuntime(model, lexicon))
 

@@ -11,9 +11,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from hanpane.documents import Mention
+from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.tagging.finder import Finder, Passage
-from hanpane.tagging.loading import load_finder
-from hanpane.tagging.model_folder import ModelFolder
 
 # The network and numpy release the interpreter's lock, but the rest of a batch does not. More threads only wait.
 MOST_THREADS = 4
@@ -82,7 +81,7 @@ def _follow_parent() -> None:
 
 @cache
 def _workers_finder(folder: Path) -> Finder:
-    return load_finder(ModelFolder(folder), "onnx", "cpu")
+    return Finder.load(ModelFolder(folder), "onnx", "cpu")
 
 
 def _find_in_worker(folder: Path, batch: Batch) -> Found:

@@ -10,14 +10,11 @@ from os import PathLike
 from hanpane import DEFAULT_MODEL
 from hanpane.documents import Document, Mention
 from hanpane.errors import HanpaneError
-from hanpane.tagging.abbreviations import apply_definitions, find_definitions
+from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.tagging.embedding import MentionVectors, embed_mentions
 from hanpane.tagging.finder import Finder, Passage, batches, passages_of
-from hanpane.tagging.loading import load_finder
-from hanpane.tagging.model_folder import ModelFolder
 from hanpane.tagging.parallel import MOST_THREADS, available_cores, in_processes, in_threads
-
-_SHORT_FORM_TYPE = "ABBREVIATION"
+from hanpane.tagging.stages import make_stages
 
 
 class Tagger:
@@ -59,21 +56,19 @@ class Tagger:
             self.finder = model
         else:
             folder = ModelFolder(model)
-            self.finder = load_finder(folder, runtime, device)
+            self.finder = Finder.load(folder, runtime, device)
         # Torch on a CPU already spreads each call over the cores.
         threads = threads or (1 if self.finder.runtime.kind == "torch-cpu" else min(available_cores(), MOST_THREADS))
         self._find_all = partial(in_threads, self.finder, count=threads)
         if folder and processes > 1 and self.finder.runtime.kind == "onnx":
             self._find_all = partial(in_processes, self.finder, folder.path.resolve(), count=processes)
-        self.threshold = threshold
-        self.two_letter_abbreviations = two_letter_abbreviations
-        if two_letter_abbreviations is None:
-            self.two_letter_abbreviations = self.finder.settings.two_letter_abbreviations
-        self.linker = None
-        if link or index is not None:
-            from hanpane.linking.linker import Linker
-
-            self.linker = Linker(index)
+        self.stages = make_stages(
+            self.finder.settings,
+            link=link,
+            index=index,
+            threshold=threshold,
+            two_letter_abbreviations=two_letter_abbreviations,
+        )
 
     def tag(self, texts: Iterable[str | Document]) -> list[Document]:
         """Give one new document for each text, in order. A string's id is its position, counted from 1."""
@@ -111,13 +106,6 @@ class Tagger:
 
     def _finish(self, source: Document, mentions: list[Mention]) -> Document:
         document = replace(source, mentions=mentions)
-        settings = self.finder.settings
-        definitions = find_definitions(document.text) if mentions and (settings.abbreviations or self.linker) else []
-        if settings.abbreviations:
-            own_type = _SHORT_FORM_TYPE if _SHORT_FORM_TYPE in settings.mention_types else None
-            apply_definitions(document, definitions, own_type, two_letters=bool(self.two_letter_abbreviations))
-        if self.threshold:
-            document.mentions = [mention for mention in document.mentions if (mention.score or 0) >= self.threshold]
-        if self.linker:
-            self.linker.link(document, [(definition.short, definition.long) for definition in definitions])
+        for stage in self.stages:
+            document = stage(document)
         return document

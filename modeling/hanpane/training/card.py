@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from hanpane.tagging.model_folder import CARD_FILE, ModelFolder
+from hanpane.runtimes.model_folder import CARD_FILE, ModelFolder
 from hanpane.training.recipe import Card
 
 _PAPERS = {

@@ -9,8 +9,8 @@ from safetensors.torch import load_file, save_file
 from transformers import Trainer, TrainerCallback, TrainerState, TrainingArguments
 from transformers.trainer import TRAINER_STATE_NAME
 
-from hanpane.tagging.model_folder import reading
-from hanpane.tagging.torch_loading import quiet_transformers
+from hanpane.runtimes.model_folder import reading
+from hanpane.runtimes.torch_loading import quiet_transformers
 
 _TENSORS = "optimizer.safetensors"
 _SETTINGS = "optimizer.json"

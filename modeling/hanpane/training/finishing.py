@@ -7,9 +7,9 @@ from typing import Any
 from hanpane.documents import Document
 from hanpane.models.tokenization import HanPaNETokenizer
 from hanpane.models.word_tagger import WordTaggerForTokenClassification
-from hanpane.tagging.export import can_export, export
-from hanpane.tagging.model_folder import CONFIG_FILE, ModelFolder
-from hanpane.tagging.torch_loading import quiet_transformers
+from hanpane.runtimes.export import can_export, export
+from hanpane.runtimes.model_folder import CONFIG_FILE, ModelFolder
+from hanpane.runtimes.torch_loading import quiet_transformers
 from hanpane.training.card import write_card
 from hanpane.training.recipe import Card, Source
 from hanpane.training.record import measure, write_record

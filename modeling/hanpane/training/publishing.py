@@ -6,7 +6,7 @@ from os import PathLike
 from hanpane.errors import InputError
 from hanpane.hub import upload
 from hanpane.models.lexicon import LEXICON_FILE, NAMES_FILE
-from hanpane.tagging.model_folder import (
+from hanpane.runtimes.model_folder import (
     CARD_FILE,
     CONFIG_FILE,
     EXPORT_FOLDER,

@@ -13,7 +13,7 @@ from transformers import TrainingArguments
 from hanpane import Tagger, __version__
 from hanpane.documents import Document
 from hanpane.evaluation.scores import score_documents
-from hanpane.tagging.model_folder import RECORD_FILE, ModelFolder, reading
+from hanpane.runtimes.model_folder import RECORD_FILE, ModelFolder, reading
 from hanpane.training.recipe import Recipe, Source
 
 _FORMAT_VERSION = 1

@@ -19,7 +19,7 @@ from hanpane.corpora.replacement import virtual_examples
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
 from hanpane.evaluation.scores import spans_of
-from hanpane.linking.sources import read_records
+from hanpane.indexing.sources import read_records
 from hanpane.models.character_lm import StateCache
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification

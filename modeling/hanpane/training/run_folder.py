@@ -8,7 +8,7 @@ from typing import Any
 from hanpane.errors import InputError
 from hanpane.formats import atomic_write
 from hanpane.models.lexicon import NAMES_FILE
-from hanpane.tagging.model_folder import CONFIG_FILE, EXPORT_FOLDER, reading
+from hanpane.runtimes.model_folder import CONFIG_FILE, EXPORT_FOLDER, reading
 
 _HOW_TO_OVERWRITE = "choose another folder, or add --overwrite (overwrite=true for a recipe)"
 

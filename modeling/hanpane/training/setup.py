@@ -15,9 +15,9 @@ from hanpane.models.lexicon import SPECIAL_WORDS, UNKNOWN, Lexicon
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
 from hanpane.models.tokenization import HanPaNETokenizer
 from hanpane.models.word_tagger import WordTaggerForTokenClassification
-from hanpane.tagging.model_folder import ModelFolder
-from hanpane.tagging.registry import register_models
-from hanpane.tagging.torch_loading import load_model
+from hanpane.runtimes.model_folder import ModelFolder
+from hanpane.runtimes.registry import register_models
+from hanpane.runtimes.torch_loading import load_model
 from hanpane.training.language_models import CharacterLM
 from hanpane.training.paraphrase_task import Pair, commonest_target_words
 from hanpane.training.recipe import CONFIGS, Recipe

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hanpane.documents import Document
-from hanpane.linking.sources import chemical_names
+from hanpane.indexing.sources import chemical_names
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.name_lists import NameLists
 from hanpane.models.words import word_key
-from hanpane.tagging.model_folder import ModelFolder
+from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.training.recipe import Recipe
 
 _NAME_LISTS = {"pubchem": 0, "mesh": 1, "chebi": 2, "drugbank": 2}

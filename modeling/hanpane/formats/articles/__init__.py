@@ -1,0 +1,1 @@
+"""Readers of running text with markup or layout."""

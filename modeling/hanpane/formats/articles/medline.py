@@ -1,0 +1,51 @@
+"""MEDLINE text, which PubMed exports as .nbib and as "PubMed format"."""
+
+import re
+from collections.abc import Iterator
+
+from hanpane.documents import Document
+from hanpane.formats.building import join_parts, shown
+from hanpane.formats.sources.source import Malformed, Source, check_size
+
+_FIELD = re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: |$)")
+
+# For each tag, the lines of its values.
+_Record = dict[str, list[str]]
+
+
+def read(source: Source) -> Iterator[Document]:
+    record: _Record = {}
+    lines: list[str] = []
+    size = 0
+    has_sources = False
+    raw = ""
+    for raw in source.lines():
+        line = raw.rstrip()
+        if not line:
+            continue
+        field = _FIELD.match(line)
+        if field and field[1] == "PMID":
+            if record:
+                yield _document(record)
+            has_sources = has_sources or "SO" in record
+            record, size = {}, 0
+        elif not record or not (field or line[0] in " \t"):
+            expected = "a field such as 'AB  - …'" if record else "'PMID- …'"
+            raise Malformed(f"expected {expected}, but found {shown(line)}")
+        if field:
+            lines = record.setdefault(field[1], [])
+        lines.append(line[field.end() if field else 0 :].strip())
+        check_size(size := size + len(line))
+    # The format has no end mark, but PubMed's own records, which have a status, close with their source.
+    if "STAT" in record and not record.keys() & {"SO", "BTI"} and (has_sources or raw[-1] not in "\r\n"):
+        raise Malformed("the last record stops before its SO line; the file is cut off")
+    if record:
+        yield _document(record)
+
+
+def _document(record: _Record) -> Document:
+    def value(tag: str) -> str:
+        return " ".join(filter(None, record.get(tag, ())))
+
+    title = value("TI") or value("TT") or value("BTI")
+    return join_parts(value("PMID"), [("title", title), ("abstract", value("AB")), ("other abstract", value("OAB"))])

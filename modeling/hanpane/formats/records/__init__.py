@@ -1,0 +1,1 @@
+"""Tables and JSON: one document a row, or one row a mention."""

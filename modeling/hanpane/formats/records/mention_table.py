@@ -1,0 +1,71 @@
+"""The table with one row for each mention, and its CSV and TSV forms."""
+
+import codecs
+import csv
+import sys
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import IO, Any
+
+from hanpane.documents import IDENTITY_DETAILS, IDENTITY_FIELDS, Document
+from hanpane.formats.context import mentions_in_sections
+from hanpane.formats.sentences import sentence_spans
+
+# name: Arrow type
+COLUMNS = {
+    "document_id": "string",
+    "start": "int64",
+    "end": "int64",
+    "text": "string",
+    "type": "string",
+    "score": "float64",
+    "ids": "list",
+    **dict.fromkeys(IDENTITY_DETAILS, "string"),
+    "section": "string",
+    "page": "int64",
+    "sentence": "string",
+}
+# Without a bound, a long list of names with no full stop would be repeated in every one of its rows.
+_MAX_CONTEXT = 500
+_identity_of = attrgetter(*IDENTITY_FIELDS)
+
+
+def mention_rows(documents: Iterable[Document]) -> Iterator[tuple[Any, ...]]:
+    for document in documents:
+        if not document.mentions:
+            continue
+        sentences = sentence_spans(document) or [(0, 0)]
+        starts = [start for start, _ in sentences]
+        for m, section in mentions_in_sections(document):
+            start, end = sentences[max(0, bisect_right(starts, m.start) - 1)]
+            left, right = max(start, m.start - _MAX_CONTEXT), min(end, m.end + _MAX_CONTEXT)
+            sentence = "…" * (left > start) + " ".join(document.text[left:right].split()) + "…" * (right < end)
+            place = (section.name, section.page) if section else (None, None)
+            yield document.id, m.start, m.end, m.text, m.type, m.score, *_identity_of(m), *place, sentence
+
+
+def write_csv(documents: Iterable[Document], out: IO[bytes]) -> None:
+    # Without the mark, Excel garbles Greek letters. A pipe's reader has no use for it.
+    if out is not getattr(sys.stdout, "buffer", None):
+        out.write(codecs.BOM_UTF8)
+    _write(documents, out, ",")
+
+
+def write_tsv(documents: Iterable[Document], out: IO[bytes]) -> None:
+    _write(documents, out, "\t")
+
+
+def _write(documents: Iterable[Document], out: IO[bytes], separator: str) -> None:
+    writer = csv.writer(codecs.getwriter("utf-8")(out), delimiter=separator)
+    writer.writerow(COLUMNS)
+    writer.writerows(map(_cell, row) for row in mention_rows(documents))
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list):
+        value = "|".join(value)
+    # The apostrophe stops a spreadsheet from running the cell as a formula.
+    if isinstance(value, str) and (value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))):
+        return "'" + value
+    return value

@@ -1,0 +1,1 @@
+"""Paths, folders and streams: opening them, telling formats apart, and writing safely."""

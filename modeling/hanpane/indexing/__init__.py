@@ -1,0 +1,1 @@
+"""Building the index from its sources. Tagging never imports this."""

@@ -1,0 +1,1 @@
+"""hanpane inside other libraries' interfaces."""

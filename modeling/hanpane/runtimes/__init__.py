@@ -1,0 +1,1 @@
+"""A model folder to scores: loading, ONNX Runtime, torch and export."""

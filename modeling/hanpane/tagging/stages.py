@@ -1,0 +1,55 @@
+"""What happens to a document once the network has found its mentions. Each stage takes a document and gives one."""
+
+from collections.abc import Callable
+from functools import partial
+from os import PathLike
+
+from hanpane.documents import Document
+from hanpane.runtimes.settings import Settings
+from hanpane.tagging.abbreviations import apply_definitions, find_definitions
+
+Stage = Callable[[Document], Document]
+_SHORT_FORM_TYPE = "ABBREVIATION"
+
+
+def make_stages(
+    settings: Settings,
+    *,
+    link: bool,
+    index: str | PathLike[str] | None,
+    threshold: float,
+    two_letter_abbreviations: bool | None,
+) -> list[Stage]:
+    """The stages that Tagger's options ask for, in order."""
+    link = link or index is not None
+    stages: list[Stage] = []
+    if settings.abbreviations or link:
+        stages.append(note_definitions)
+    if settings.abbreviations:
+        own_type = _SHORT_FORM_TYPE if _SHORT_FORM_TYPE in settings.mention_types else None
+        two_letters = (
+            settings.two_letter_abbreviations if two_letter_abbreviations is None else two_letter_abbreviations
+        )
+        stages.append(partial(spread_abbreviations, own_type, two_letters))
+    if threshold:
+        stages.append(partial(keep_confident, threshold))
+    if link:
+        from hanpane.linking.stages import linking_stages
+
+        stages += linking_stages(index)
+    return stages
+
+
+def note_definitions(document: Document) -> Document:
+    document.definitions = find_definitions(document.text) if document.mentions else []
+    return document
+
+
+def spread_abbreviations(type: str | None, two_letters: bool, document: Document) -> Document:
+    apply_definitions(document, document.definitions, type, two_letters=two_letters)
+    return document
+
+
+def keep_confident(threshold: float, document: Document) -> Document:
+    document.mentions = [mention for mention in document.mentions if (mention.score or 0) >= threshold]
+    return document
