@@ -26,10 +26,12 @@ COMMANDS = (
 _EXTRAS = {
     "train": (
         *("accelerate", "datasets", "evaluate", "onnx", "onnxscript", "scipy", "tensorboard", "torch"),
-        *("transformers", "yaml"),
+        *("omegaconf", "transformers", "yaml"),
     ),
     "pretrain": ("gensim",),
     "plot": ("matplotlib",),
+    "spacy": ("spacy",),
+    "spark": ("pyspark",),
 }
 _BROKEN_PIPE, _INTERRUPTED = 141, 130
 

@@ -1,6 +1,6 @@
 """What happens to a document once the network has found its mentions. Each stage takes a document and gives one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from os import PathLike
 
@@ -19,9 +19,10 @@ def make_stages(
     index: str | PathLike[str] | None,
     threshold: float,
     two_letter_abbreviations: bool | None,
+    dictionary: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
 ) -> list[Stage]:
     """The stages that Tagger's options ask for, in order."""
-    link = link or index is not None
+    link = link or index is not None or dictionary is not None
     stages: list[Stage] = []
     if settings.abbreviations or link:
         stages.append(note_definitions)
