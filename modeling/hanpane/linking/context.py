@@ -9,6 +9,7 @@ from itertools import pairwise
 from hanpane.documents import Document, Identity
 from hanpane.linking.formulas import ELEMENTS, read_cation
 from hanpane.linking.keys import LONGEST_NAME
+from hanpane.linking.plurals import short_forms
 
 Lookup = Callable[[str], Identity | None]
 Identities = dict[str, Identity | None]
@@ -26,7 +27,7 @@ def identify_names(document: Document, definitions: Iterable[tuple[str, str]], l
     glosses = dict(_glosses(document))
     meanings: defaultdict[str, list[Identity]] = defaultdict(list)
     for short, long in dict.fromkeys(definitions):
-        if forms := [form for form in _numbers(short) if form in found]:
+        if forms := [form for form in short_forms(short) if form in found]:
             # Letters alone can stop short of the whole name: "all-trans retinoic acid (RA)".
             long = tagged if (tagged := glosses.get(short, "")).endswith(long) else long
             meant = _sole(meanings.get(long, ())) or lookup(long) or _despite_long_form(short, long, glosses, found)
@@ -51,12 +52,6 @@ def _glosses(document: Document) -> Iterator[tuple[str, str]]:
         between = text[outer.end : inner.start] if inner.start - outer.end <= 2 else ""
         if between in (" (", " [") and text[inner.end : inner.end + 1] in (")", "]", ";"):
             yield inner.text, outer.text
-
-
-def _numbers(short: str) -> tuple[str, ...]:
-    """A short form in the singular and the plural. "Cs" and "Lys" are not plurals."""
-    singular = short.removesuffix("s")
-    return (short,) if len(singular) < 2 or singular[-1].islower() else (singular, singular + "s")
 
 
 def _sole(meanings: Sequence[Identity]) -> Identity | None:

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from hanpane.documents import Definition, Document, Mention
+from hanpane.linking.plurals import short_forms
 
 _LONGEST_LONG_FORM = 300
 _FEW_SHORT_FORMS = 64
@@ -152,7 +153,7 @@ def apply_definitions(
     undecided: set[str] = set()
     for definition in definitions:
         long, short = ending_at.get(definition.long_end), ending_at.get(definition.short_end)
-        forms = _inflect(definition.short)
+        forms = short_forms(definition.short)
         tagged = short is not None and short.start == definition.short_start
         sure = short is not None and tagged and (short.score or 0) > _SURE
         if long and long.start <= definition.long_start and len(definition.short) > (1 if two_letters or sure else 2):
@@ -166,12 +167,6 @@ def apply_definitions(
         document.mentions[:] = [mention for mention in document.mentions if mention.text not in others]
     if chemicals:
         _add_mentions(document, chemicals, type)
-
-
-def _inflect(short: str) -> tuple[str, ...]:
-    if len(short) > 2 and short[-1] == "s" and not short[-2].islower():
-        return short, short[:-1]
-    return (short,) if short[-1].islower() or len(short) == 1 else (short, short + "s")
 
 
 def _add_mentions(document: Document, long_forms: dict[str, Mention], type: str | None) -> None:
