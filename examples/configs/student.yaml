@@ -14,12 +14,12 @@ model:
   type_hidden_size: 64
   dropout: 0.1
   word_dropout: 0.06
-  consistency: 0.8
 lexicon:
   word_vectors: sources/pretrained/word-vectors.txt.gz
   vector_length: 5
   max_words: 64000
   synonyms: sources/synonyms
+  name_lists: [data/names/substances.txt, data/names/brands.txt]
 train:
   - paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
     except_ids: examples/configs/chemdner-validation.txt
@@ -28,15 +28,21 @@ train:
     credit: Krallinger et al. 2015
     terms: Cite the paper; no licence is stated.
   - paths: sources/text/*.jsonl.xz
-    share: 0.875
+    share: 0.845
     name: Abstracts and paragraphs on chemistry, materials, food, pharmacology and medicine
     labelled_by: an ensemble of three BiLSTM-CRF taggers with character language models, trained on the same CHEMDNER abstracts
     credit: Their authors and publishers; gathered from public repositories
     terms: Mostly under publishers' copyright, and not redistributed.
+  - paths: sources/cemp/train.jsonl
+    share: 0.03
+    name: CEMP patent abstracts, training part
+    credit: Krallinger et al. 2015, BioCreative V
+    terms: Cite the paper; no licence is stated.
 validation:
   paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
   only_ids: examples/configs/chemdner-validation.txt
   name: CHEMDNER
+skim: {reach: 8}
 noise:
   line_breaks: 0.04
   upper_case: 0.02
@@ -44,7 +50,7 @@ noise:
   table_cells: 0.02
 precision: auto
 training:
-  max_steps: 18000
+  max_steps: 16000
   per_device_train_batch_size: 32
   learning_rate: 0.004
   adam_beta2: 0.98
@@ -52,7 +58,8 @@ training:
   max_grad_norm: 0.25
   warmup_steps: 500
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 12600, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 11000, decay_type: linear}
+  load_best_model_at_end: false  # the validation abstracts cannot tell late checkpoints apart
   eval_steps: 2000
   save_steps: 2000
   logging_steps: 200

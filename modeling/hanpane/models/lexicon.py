@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count, repeat
+from itertools import chain, compress, count, repeat
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -37,6 +37,19 @@ class EncodedTexts:
     spacing_ids: np.ndarray
     name_places: np.ndarray
     bounds: np.ndarray
+
+    def only(self, kept: np.ndarray) -> Self:
+        """The same texts without the words that are not marked. Each word keeps its own gaps."""
+        words = np.flatnonzero(kept)
+        form_ids = self.form_ids[words]
+        used = np.bincount(form_ids, minlength=len(self.forms)) > 0
+        by_word = (self.starts, self.ends, self.gaps, self.spacing_ids, self.name_places)
+        starts, ends, gaps, spacing_ids, name_places = (array.take(words, axis=0) for array in by_word)
+        gaps[1:][np.diff(words) > 1] = BREAK  # No mention crosses what is left out.
+        bounds = words.searchsorted(self.bounds)
+        gaps[bounds[bounds < len(words)]] = BREAK
+        forms = list(compress(self.forms, used.tolist()))
+        return type(self)(forms, (used.cumsum() - 1)[form_ids], starts, ends, gaps, spacing_ids, name_places, bounds)
 
 
 def padded_positions(firsts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -29,7 +29,11 @@ class Words(NamedTuple):
 
 def word_key(form: str) -> str:
     """The key of a word in vocabularies and word vectors."""
-    return form.lower().translate(_DIGITS_AS_ZERO)
+    return digits_as_zero(form.lower())
+
+
+def digits_as_zero(text: str) -> str:
+    return text.translate(_DIGITS_AS_ZERO)
 
 
 def split_words(text: str, is_known_word: Callable[[str], bool] = lambda _: True) -> Words:

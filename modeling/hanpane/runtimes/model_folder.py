@@ -17,11 +17,13 @@ from hanpane.errors import InputError
 from hanpane.models.lexicon import FORMAT_VERSION, LEXICON_FILE, NAMES_FILE, Lexicon
 from hanpane.models.name_lists import NameLists
 from hanpane.runtimes.settings import Settings
+from hanpane.runtimes.skimming import Skimmer
 
 CONFIG_FILE = "config.json"
 WEIGHTS_FILE = "model.safetensors"
 CARD_FILE = "README.md"
 RECORD_FILE = "training.json"
+SKIM_FILE = "skim.json"
 EXPORT_FOLDER = "onnx"
 EXPORT_RECORD = "export.json"
 _MODEL_TYPES = ("hanpane", "mention2vec")
@@ -80,9 +82,21 @@ class ModelFolder:
         with reading(path):
             return path.exists() and json.loads(path.read_bytes())["weights_crc32"] == self._weights_checksum
 
+    def skimmer(self) -> Skimmer | None:
+        """Like an export, it holds only for the weights that it was saved with: others may have learnt other types."""
+        with reading(self.path / SKIM_FILE) as path:
+            fields = json.loads(path.read_bytes()) if path.exists() else None
+            if fields and fields["weights_crc32"] == self._weights_checksum:
+                return Skimmer(frozenset(fields["ordinary"]), fields["reach"])
+        return None
+
+    def save_skimmer(self, skimmer: Skimmer) -> None:
+        fields = {**self.export_record(), "reach": skimmer.reach, "ordinary": sorted(skimmer.ordinary)}
+        (self.path / SKIM_FILE).write_text(json.dumps(fields, separators=(",", ":")), encoding="ascii")
+
     def fingerprint(self) -> list[int]:
         """Changes whenever the model does."""
-        others = [self.path / name for name in (CONFIG_FILE, LEXICON_FILE, NAMES_FILE)]
+        others = [self.path / name for name in (CONFIG_FILE, LEXICON_FILE, NAMES_FILE, SKIM_FILE)]
         return [self._weights_checksum, *(_checksum(path) for path in others if path.exists())]
 
     @cached_property

@@ -11,6 +11,7 @@ from hanpane.runtimes.loading import load_runtime
 from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.runtimes.runtime import Runtime
 from hanpane.runtimes.settings import Settings
+from hanpane.runtimes.skimming import Skimmer
 from hanpane.runtimes.windows import passages
 from hanpane.tagging.decoding import decode
 
@@ -54,15 +55,16 @@ def batches(items: Iterable[Sized], characters: int) -> Iterator[list[Sized]]:
 class Finder:
     """A model, ready to find mentions. It is safe to share between threads."""
 
-    def __init__(self, settings: Settings, lexicon: Lexicon, runtime: Runtime) -> None:
+    def __init__(self, settings: Settings, lexicon: Lexicon, runtime: Runtime, skimmer: Skimmer | None = None) -> None:
         self.settings = settings
         self.lexicon = lexicon
         self.runtime = runtime
+        self.skimmer = skimmer
 
     @classmethod
     def load(cls, folder: ModelFolder, runtime: str, device: str) -> Self:
         lexicon = folder.lexicon()
-        return cls(folder.settings, lexicon, load_runtime(folder, lexicon, runtime, device))
+        return cls(folder.settings, lexicon, load_runtime(folder, lexicon, runtime, device), folder.skimmer())
 
     @classmethod
     def from_torch(cls, model: "WordTaggerForTokenClassification", lexicon: Lexicon) -> Self:
@@ -73,6 +75,8 @@ class Finder:
     def find(self, batch: Sequence[Passage]) -> list[list[Mention]]:
         """Give each passage's mentions, with offsets that count in its document."""
         encoded = self.lexicon.encode([self.lexicon.split(passage.text, passage.words) for passage in batch])
+        if self.skimmer:
+            encoded = encoded.only(self.skimmer.words_to_read(encoded))
         found: list[list[Mention]] = [[] for _ in batch]
         if not encoded.forms:
             return found

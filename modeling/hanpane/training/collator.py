@@ -12,6 +12,9 @@ from hanpane.models.tags import UNLABELLED
 from hanpane.models.words import Words
 from hanpane.training.rare import RareHider
 
+# The type of a span whose words may or may not be in a mention. The loss sums over all that they could be.
+DOUBTFUL = "?"
+
 
 def covered_words(words: Words, mention: Mention) -> tuple[int, int]:
     """The (first, stop) of the words that a mention touches."""
@@ -40,8 +43,8 @@ class TaggingCollator:
                 first, stop = covered_words(words, mention)
                 if first >= min(stop, self.max_words) or labels[row, first:stop].any():
                     continue
-                if stop > self.max_words:
-                    labels[row, first:] = UNLABELLED
+                if stop > self.max_words or mention.type == DOUBTFUL:
+                    labels[row, first:stop] = UNLABELLED
                     continue
                 labels[row, first:stop] = 2 * (self.type_ids[mention.type] if mention.type else 0) + 2
                 labels[row, first] -= 1

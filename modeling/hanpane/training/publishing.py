@@ -11,6 +11,7 @@ from hanpane.runtimes.model_folder import (
     CONFIG_FILE,
     EXPORT_FOLDER,
     RECORD_FILE,
+    SKIM_FILE,
     WEIGHTS_FILE,
     ModelFolder,
     reading,
@@ -27,7 +28,7 @@ def publish_model(model: str | PathLike[str], repo_id: str, *, public: bool = Fa
     if not (folder.path / _TOKENIZER_FILE).exists():
         raise InputError(folder.path / _TOKENIZER_FILE, "this file is missing; save the tokenizer into the folder too")
     names = [CONFIG_FILE, WEIGHTS_FILE, LEXICON_FILE, _TOKENIZER_FILE, *_code_files(folder)]
-    names += [name for name in (NAMES_FILE, CARD_FILE, RECORD_FILE) if (folder.path / name).exists()]
+    names += [name for name in (NAMES_FILE, SKIM_FILE, CARD_FILE, RECORD_FILE) if (folder.path / name).exists()]
     if folder.has_current_export():
         export = folder.path / EXPORT_FOLDER
         names += [f"{EXPORT_FOLDER}/{path.name}" for path in (*export.glob("*.onnx"), *export.glob("*.json"))]

@@ -44,6 +44,7 @@ class LexiconRecipe:
     frozen: bool = False  # keep the word embeddings as they start
     max_words: int = 80_000
     synonyms: str | None = None  # a folder of synonym tables, for the dictionary feature
+    name_lists: list[str] = field(default_factory=list)  # further lists for it: text files of one name a line
 
 
 @dataclass
@@ -55,6 +56,15 @@ class Noise:
     title_case: float = 0.0
     table_cells: float = 0.0
     placeholders: float = 0.0
+
+
+@dataclass
+class Skim:
+    """Tagging reads only the words near one that could be in a name, and training shows it such text."""
+
+    reach: int = 8  # words on each side
+    telling_share: float = 0.01  # a word is ordinary if it marks a mention in at most this share of its uses
+    whole_share: float = 0.1  # of the training documents stay uncut
 
 
 @dataclass
@@ -127,6 +137,7 @@ class Recipe:
     lexicon: LexiconRecipe = field(default_factory=LexiconRecipe)
     window_words: int = 128
     noise: Noise = field(default_factory=Noise)
+    skim: Skim | None = None
     language_models: LanguageModels | None = None
     paraphrase: Paraphrase | None = None
     replacement: Replacement | None = None

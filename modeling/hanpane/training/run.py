@@ -23,6 +23,7 @@ from hanpane.indexing.sources import read_records
 from hanpane.models.character_lm import StateCache
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
+from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.training.annotations import describe_problems, find_problems
 from hanpane.training.arguments import training_arguments
 from hanpane.training.checkpoints import last_whole_checkpoint
@@ -36,6 +37,7 @@ from hanpane.training.recipe import LanguageModels, Recipe
 from hanpane.training.record import make_record, recipe_fields
 from hanpane.training.run_folder import RunFolder
 from hanpane.training.setup import settle_decoder, starting_point
+from hanpane.training.skimming import skim
 from hanpane.training.sources import load_source, split_off
 from hanpane.training.trainer import TaggerTrainer
 from hanpane.training.windows import SourceWindows, TrainingWindows
@@ -83,8 +85,10 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
     if (strings := model.model.strings) is not None:
         strings.cache = StateCache(int((recipe.language_models or LanguageModels).cache_gb * 1e9))
     gc.freeze()  # or each collection walks millions of mentions
+    skimmer, read = skim(sources, lexicon, recipe.skim, arguments.seed) if recipe.skim else (None, sources)
+    gc.freeze()
 
-    items: Any = _windows(recipe, sources, lexicon, arguments, same_cuts=strings is not None)
+    items: Any = _windows(recipe, read, lexicon, arguments, same_cuts=strings is not None)
     hide_rare = RareHider(chain(*sources), lexicon, recipe.rare_unknown) if recipe.rare_unknown else None
     collator: Any = TaggingCollator(lexicon, model.config.mention_types, recipe.window_words, hide_rare)
     if recipe.paraphrase:
@@ -115,6 +119,8 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
             model.drop_decoder()
         shutil.rmtree(folder.draft, ignore_errors=True)
         save_model(folder.draft, model, tokenizer, as_fp16=recipe.store_as_fp16)
+        if skimmer:
+            ModelFolder(folder.draft).save_skimmer(skimmer)
         describe_model(folder.draft, recipe.card, record, scored)
         folder.finish_draft()
 

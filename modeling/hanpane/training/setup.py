@@ -18,6 +18,7 @@ from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.runtimes.registry import register_models
 from hanpane.runtimes.torch_loading import load_model
+from hanpane.training.collator import DOUBTFUL
 from hanpane.training.language_models import CharacterLM
 from hanpane.training.paraphrase_task import Pair, commonest_target_words
 from hanpane.training.recipe import CONFIGS, Recipe
@@ -32,7 +33,9 @@ def starting_point(
 ) -> tuple[WordTaggerForTokenClassification, HanPaNETokenizer]:
     """A new model has no decoder yet: see `settle_decoder`."""
     fields = {name: value for name, value in recipe.model.items() if name not in _DECODER_SIZES}
-    types = sorted({mention.type for source in sources for document in source for mention in document.mentions} - {""})
+    types = sorted(
+        {mention.type for source in sources for document in source for mention in document.mentions} - {"", DOUBTFUL}
+    )
     if unlisted := set(types) - set(fields.get("mention_types", types)):
         raise HanpaneError(f"the data has the type {min(unlisted)!r}, which model.mention_types does not list")
     register_models()

@@ -1,15 +1,16 @@
 """The lexicon that a run starts with."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hanpane.documents import Document
+from hanpane.formats import read_documents
 from hanpane.indexing.sources import chemical_names
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.name_lists import NameLists
 from hanpane.models.words import word_key
 from hanpane.runtimes.model_folder import ModelFolder
-from hanpane.training.recipe import Recipe
+from hanpane.training.recipe import LexiconRecipe, Recipe
 
 _NAME_LISTS = {"pubchem": 0, "mesh": 1, "chebi": 2, "drugbank": 2}
 _DOCUMENTS_COUNTED = 20_000  # from each source
@@ -42,9 +43,16 @@ def starting_lexicon(recipe: Recipe, sources: Sequence[Sequence[Document]], pret
     if recipe.start_from:
         return Lexicon(words, base.characters, base.names, keeps_given_words=base.keeps_given_words)
 
-    names = None
-    if recipe.lexicon.synonyms:
-        names = NameLists.build((_NAME_LISTS[source], name) for source, name in chemical_names(recipe.lexicon.synonyms))
+    settings = recipe.lexicon
+    names = NameLists.build(_listed_names(settings)) if settings.synonyms or settings.name_lists else None
     # Characters seen once stay unknown, so that the unknown character is trained too.
     alphabet = [character for character, count in characters.most_common(_MAX_CHARACTERS) if count > 1]
     return Lexicon(words, alphabet, names, keeps_given_words=base.keeps_given_words)
+
+
+def _listed_names(settings: LexiconRecipe) -> Iterator[tuple[int, str]]:
+    if settings.synonyms:
+        yield from ((_NAME_LISTS[source], name) for source, name in chemical_names(settings.synonyms))
+    for number, path in enumerate(settings.name_lists, max(_NAME_LISTS.values()) + 1 if settings.synonyms else 0):
+        (listed,) = read_documents(path, format="text")
+        yield from ((number, name) for name in listed.text.splitlines())

@@ -1,0 +1,44 @@
+"""Which words are worth a network's time: those near one that could be in a name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hanpane.models.lexicon import EncodedTexts
+from hanpane.models.words import JOINED, digits_as_zero
+
+
+@dataclass(frozen=True)
+class Skimmer:
+    """Any word that is not known to be ordinary could be in a name, so a name that training never saw is still read.
+
+    Args:
+        ordinary: Words that training saw often and hardly ever as the telling word of a mention. Digits are zeros.
+        reach: How many words are read on each side of any other word.
+    """
+
+    ordinary: frozenset[str]
+    reach: int
+
+    def could_be_names(self, forms: Sequence[str]) -> np.ndarray:
+        keys = digits_as_zero("\n".join(forms)).split("\n")
+        return ~np.fromiter(map(self.ordinary.__contains__, keys), bool, len(forms))
+
+    def words_to_read(self, encoded: EncodedTexts) -> np.ndarray:
+        marked = self.could_be_names(encoded.forms)[encoded.form_ids]
+        return within_reach(marked, encoded.gaps != JOINED, encoded.bounds, self.reach)
+
+
+def within_reach(marked: np.ndarray, spaced: np.ndarray, bounds: np.ndarray, reach: int) -> np.ndarray:
+    """Mark each word that is at most `reach` words from a marked one of the same text, and on to white space.
+
+    Stopping only where a word is `spaced` from the last keeps a name whole, however many locants it starts with.
+    """
+    places = np.flatnonzero(marked)
+    texts = bounds.searchsorted(places, "right")
+    edges = np.flatnonzero(np.append(spaced, True))
+    firsts = edges[edges.searchsorted(np.maximum(places - reach, bounds[texts - 1]), "right") - 1]
+    stops = edges[edges.searchsorted(np.minimum(places + reach + 1, bounds[texts]))]
+    opened, closed = (np.bincount(ends, minlength=len(marked) + 1) for ends in (firsts, stops))
+    return (opened - closed).cumsum()[:-1] > 0
