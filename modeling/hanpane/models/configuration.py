@@ -123,7 +123,7 @@ class HanPaNEConfig(WordTaggerConfig):
     decoder_embedding_size: int = 100
     decoder_vocab_size: int = 20000
     decoder_words: list[str] = field(default_factory=list)
-    paraphrase_weight: float | int = 0.1
+    paraphrase_weight: float | int = 0.01
 
 
 @strict

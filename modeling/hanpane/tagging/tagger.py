@@ -1,7 +1,7 @@
 """The entry class."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -22,8 +22,10 @@ class Tagger:
 
     Args:
         model: A model's folder, or its id on the Hugging Face Hub. The bundled chemical model is the default.
+        revision: The branch, tag or commit of a model on the Hub.
         link: Give each mention its identifiers, preferred name, InChIKey and SMILES.
         index: A folder that `hanpane index` wrote, to link with in place of the bundled index. It implies `link`.
+        dictionary: Your own list of compounds, whose names are found and linked first. It implies `link`.
         threshold: Leave out mentions whose confidence is below this.
         two_letter_abbreviations: Carry a definition such as "dopamine (DA)" through the document even where the
             model doubts it. By default this follows the corpus that the model was trained on.
@@ -38,8 +40,10 @@ class Tagger:
         self,
         model: str | PathLike[str] | Finder = DEFAULT_MODEL,
         *,
+        revision: str | None = None,
         link: bool = False,
         index: str | PathLike[str] | None = None,
+        dictionary: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
         threshold: float = 0.0,
         two_letter_abbreviations: bool | None = None,
         runtime: str = "auto",
@@ -55,7 +59,7 @@ class Tagger:
         if isinstance(model, Finder):
             self.finder = model
         else:
-            folder = ModelFolder(model)
+            folder = ModelFolder(model, revision) if revision else ModelFolder(model)
             self.finder = Finder.load(folder, runtime, device)
         # Torch on a CPU already spreads each call over the cores.
         threads = threads or (1 if self.finder.runtime.kind == "torch-cpu" else min(available_cores(), MOST_THREADS))
@@ -66,6 +70,7 @@ class Tagger:
             self.finder.settings,
             link=link,
             index=index,
+            dictionary=dictionary,
             threshold=threshold,
             two_letter_abbreviations=two_letter_abbreviations,
         )
