@@ -7,7 +7,7 @@ import os
 import re
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -42,6 +42,7 @@ class Repository:
     files: dict = field(default_factory=dict)  # path: bytes, as of the last commit
     commits: list = field(default_factory=list)  # their messages
     sha: str = field(default_factory=lambda: os.urandom(20).hex())
+    earlier: dict = field(default_factory=dict)  # the files of each earlier commit, by its sha
 
 
 class Hub:
@@ -126,6 +127,8 @@ class _Handler(BaseHTTPRequestHandler):
         repository = self.hub.repositories(kind).get(name)
         if repository is None or (repository.private and self.headers.get("Authorization") != f"Bearer {TOKEN}"):
             raise _Refusal(404, "Repository not found", "RepoNotFound")
+        if revision in repository.earlier:
+            return replace(repository, sha=revision, files=repository.earlier[revision])
         if revision not in (None, "main", repository.sha):
             raise _Refusal(404, "Revision not found", "RevisionNotFound")
         return repository
@@ -180,6 +183,7 @@ class _Handler(BaseHTTPRequestHandler):
     def commit(self, kind, name):
         self.check_upload()
         repository = self.find(kind, name)
+        repository.earlier[repository.sha] = dict(repository.files)
         for line in map(json.loads, self.body.splitlines()):
             action, value = line["key"], line["value"]
             if action == "header":

@@ -18,10 +18,13 @@ def upload(folder: Path, names: Sequence[str], repo_id: str, *, kind: str, publi
     api = HfApi()
     try:
         address = api.create_repo(repo_id, repo_type=kind, private=not public, exist_ok=True)
-        exposed = not public and not api.repo_info(address.repo_id, repo_type=kind).private
+        is_private = api.repo_info(address.repo_id, repo_type=kind).private
+        exposed = not public and not is_private
         if not exposed:
             operations = [CommitOperationAdd(name, folder / name) for name in names]
             api.create_commit(address.repo_id, operations, commit_message=f"Upload the {kind}", repo_type=kind)
+        if public and is_private:
+            api.update_repo_settings(address.repo_id, private=False, repo_type=kind)
     # The client raises its own errors, those of its HTTP library and plain RuntimeErrors.
     except Exception as error:
         command = shlex.join([*retry, str(folder), repo_id, *["--public"] * public])

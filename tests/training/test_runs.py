@@ -15,10 +15,12 @@ from transformers import AutoModel, pipeline
 
 from hanpane import DEFAULT_MODEL, HanpaneError, Tagger
 from hanpane.cli.main import main
+from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.training import arguments, run, run_folder
 from hanpane.training.checkpoints import ResumableTrainer
 from hanpane.training.recipe_file import read_recipe
 
+from ..test_stored import STORED
 from .runs import TRAIN, stopped_in, train_on_two_ranks
 
 
@@ -170,3 +172,27 @@ def test_a_public_repository_gets_nothing_unless_that_is_asked_for(finished, hub
     with pytest.raises(SystemExit, match="is public"):
         main(["publish", str(finished), "tester/open"])
     assert not hub.models["tester/open"].private and len(hub.models["tester/open"].commits) == 1
+
+
+def test_public_opens_a_private_repository_once_the_upload_is_whole(finished, hub):
+    main(["publish", str(finished), "tester/notes"])
+    hub.fail_uploads = True
+    with pytest.raises(SystemExit, match="To retry"):
+        main(["publish", "tester/notes", "--public"])
+    assert hub.models["tester/notes"].private
+    hub.fail_uploads = False
+    main(["publish", str(finished), "tester/notes", "--public"])
+    assert not hub.models["tester/notes"].private
+
+
+def test_a_revision_pins_a_model_on_the_hub(small_recipe, finished, hub):
+    main(["publish", str(finished), "tester/notes"])
+    first = hub.models["tester/notes"].sha
+    main(["publish", str(STORED / "model-1"), "tester/notes"])
+    assert weights(ModelFolder("tester/notes").path) == weights(STORED / "model-1")
+    recipe = read_recipe(small_recipe, ["start_from=tester/notes", f"revision='{first}'"])
+    assert weights(recipe.starting_model.path) == weights(finished)
+    with pytest.raises(HanpaneError, match="did not give it"):
+        ModelFolder("tester/notes", "v2")
+    with pytest.raises(HanpaneError, match="this is a folder"):
+        ModelFolder(finished, first)

@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MODEL",
         help='a folder or a Hub id to start from, or "nothing" (default: the bundled model)',
     )
+    parser.add_argument("--revision", help="the branch, tag or commit of that model, if it is on the Hub")
     parser.add_argument("--validation", nargs="+", metavar="FILE", help="default: a tenth of 100 documents or more")
     parser.add_argument("--types", type=lambda names: names.split(","), metavar="A,B", help="learn these types only")
     parser.add_argument("--format", choices=ANNOTATED_FORMATS)
@@ -52,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
         source(args.data),
         documents,
         start_from=None if args.start_from == "nothing" else args.start_from,
+        revision=args.revision,
         validation=source(args.validation) if args.validation else None,
         steps=args.steps,
         seed=args.seed,

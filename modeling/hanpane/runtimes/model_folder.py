@@ -27,6 +27,7 @@ SKIM_FILE = "skim.json"
 EXPORT_FOLDER = "onnx"
 EXPORT_RECORD = "export.json"
 _MODEL_TYPES = ("hanpane", "mention2vec")
+_HUB_FILES = ["*.json", "*.safetensors", "*.onnx", "*.py", "*.md"]
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
@@ -46,10 +47,10 @@ def reading(path: Path, *also: type[Exception]) -> Iterator[Path]:
 
 
 class ModelFolder:
-    """Takes a folder, or the id of a model on the Hugging Face Hub."""
+    """Takes a folder, or the id of a model on the Hugging Face Hub and perhaps a branch, tag or commit of it."""
 
-    def __init__(self, model: str | PathLike[str]) -> None:
-        self.path = _locate(model)
+    def __init__(self, model: str | PathLike[str], revision: str | None = None) -> None:
+        self.path = _locate(model, revision)
         with reading(self.path / CONFIG_FILE) as path:
             self.config: dict[str, Any] = json.loads(path.read_bytes())
             if self.config.get("model_type") not in _MODEL_TYPES:
@@ -57,12 +58,12 @@ class ModelFolder:
             if self.config["format_version"] > FORMAT_VERSION:
                 raise InputError(path, "the model is in a newer format; upgrade hanpane to open it")
             self.settings = Settings.from_config(self.config)
-        with reading(self.path / WEIGHTS_FILE) as path:
-            self._weights = safe_open(path, "numpy")
+        with self._weights():
+            pass
 
     def tensor(self, name: str) -> np.ndarray:
-        with reading(self.path / WEIGHTS_FILE):
-            return self._weights.get_tensor(name)
+        with self._weights() as weights:
+            return weights.get_tensor(name)
 
     def lexicon(self) -> Lexicon:
         with reading(self.path / NAMES_FILE) as path:
@@ -99,6 +100,12 @@ class ModelFolder:
         others = [self.path / name for name in (CONFIG_FILE, LEXICON_FILE, NAMES_FILE, SKIM_FILE)]
         return [self._weights_checksum, *(_checksum(path) for path in others if path.exists())]
 
+    @contextmanager
+    def _weights(self) -> Iterator[Any]:
+        # Windows neither moves nor removes a file that is mapped, so it is mapped only while it is read.
+        with reading(self.path / WEIGHTS_FILE) as path, safe_open(path, "numpy") as weights:
+            yield weights
+
     @cached_property
     def _weights_checksum(self) -> int:
         return _checksum(self.path / WEIGHTS_FILE)
@@ -112,9 +119,11 @@ def _checksum(path: Path) -> int:
     return checksum
 
 
-def _locate(model: str | PathLike[str]) -> Path:
+def _locate(model: str | PathLike[str], revision: str | None) -> Path:
     path = Path(model)
     if path.is_dir():
+        if revision is not None:
+            raise InputError(path, "a revision goes with a model on the Hub, and this is a folder")
         return path
     if path.exists():
         raise InputError(path, f"a model is a folder, the one that holds {CONFIG_FILE}")
@@ -123,9 +132,7 @@ def _locate(model: str | PathLike[str]) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(
-            snapshot_download(fspath(model), allow_patterns=["*.json", "*.safetensors", "*.onnx", "*.py", "*.md"])
-        )
+        return Path(snapshot_download(fspath(model), revision=revision, allow_patterns=_HUB_FILES))
     except Exception as error:  # the client raises its own errors and those of its HTTP library
         cause = str(error).strip().partition("\n")[0]
         raise InputError(model, f"there is no such folder, and the Hub did not give it ({cause})") from error

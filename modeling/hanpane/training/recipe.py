@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from huggingface_hub.errors import StrictDataclassError
@@ -13,6 +14,7 @@ from hanpane.corpora.replacement import FORMS, SAME_COMPOUND
 from hanpane.errors import HanpaneError
 from hanpane.models.configuration import HanPaNEConfig, Mention2VecConfig
 from hanpane.models.tags import TagScheme
+from hanpane.runtimes.model_folder import ModelFolder
 
 CONFIGS = {config.model_type: config for config in (HanPaNEConfig, Mention2VecConfig)}
 _SET_ELSEWHERE = {"output_dir": "output_dir", "push_to_hub": "push", "hub_model_id": "push"}
@@ -132,6 +134,7 @@ class Recipe:
     hold_out: float = 0.0  # without `validation`: the share of the first source's documents to validate on
     test: list[Source] = field(default_factory=list)  # scored once, at the end, for the card
     start_from: str | None = None  # a model whose weights and lexicon to go on from
+    revision: str | None = None  # its branch, tag or commit, if it is on the Hub
     model_type: str = "hanpane"
     model: dict[str, Any] = field(default_factory=dict)  # fields of the model's config
     lexicon: LexiconRecipe = field(default_factory=LexiconRecipe)
@@ -167,6 +170,8 @@ class Recipe:
             raise HanpaneError("train needs a source, window_words must be positive and hold_out from 0 to below 1")
         if (self.language_models or self.paraphrase) and self.model_type != HanPaNEConfig.model_type:
             raise HanpaneError("language_models and paraphrase need model_type: hanpane")
+        if self.revision and not self.start_from:
+            raise HanpaneError("a revision goes with a model on the Hub to start from")
         if self.language_models and self.start_from:
             raise HanpaneError("language_models cannot be changed in a model that start_from names")
         if self.model.get("lm_hidden_size") and not (self.language_models or self.start_from):
@@ -175,6 +180,10 @@ class Recipe:
             raise HanpaneError("paraphrase needs a model.decoder_hidden_size above 0")
         if self.replacement and not 0 <= self.replacement.source < len(self.train):
             raise HanpaneError(f"replacement.source must be from 0 to {len(self.train) - 1}")
+
+    @cached_property
+    def starting_model(self) -> ModelFolder | None:
+        return ModelFolder(self.start_from, self.revision) if self.start_from else None
 
 
 def _field_names(kind: type) -> list[str]:

@@ -13,7 +13,7 @@ from transformers import TrainingArguments
 from hanpane import Tagger, __version__
 from hanpane.documents import Document
 from hanpane.evaluation.scores import score_documents
-from hanpane.runtimes.model_folder import RECORD_FILE, ModelFolder, reading
+from hanpane.runtimes.model_folder import RECORD_FILE, reading
 from hanpane.training.recipe import Recipe, Source
 
 _FORMAT_VERSION = 1
@@ -36,7 +36,7 @@ def make_record(recipe: Recipe, sources: Sequence[Sequence[Document]], arguments
         "processes": arguments.world_size,
         "precision": "bf16" if arguments.bf16 else "fp16" if arguments.fp16 else "fp32",
         "steps": arguments.max_steps,
-        "started_from": read_record(ModelFolder(recipe.start_from).path) if recipe.start_from else None,
+        "started_from": read_record(recipe.starting_model.path) if recipe.starting_model else None,
         "results": [],
     }
 

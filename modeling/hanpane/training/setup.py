@@ -39,9 +39,9 @@ def starting_point(
     if unlisted := set(types) - set(fields.get("mention_types", types)):
         raise HanpaneError(f"the data has the type {min(unlisted)!r}, which model.mention_types does not list")
     register_models()
-    if recipe.start_from:
+    if recipe.starting_model:
         lexicon = starting_lexicon(recipe, sources, [])
-        return _continued(ModelFolder(recipe.start_from), fields, types, lexicon), HanPaNETokenizer(lexicon=lexicon)
+        return _continued(recipe.starting_model, fields, types, lexicon), HanPaNETokenizer(lexicon=lexicon)
 
     settings = recipe.lexicon
     vectors = read_word_vectors(settings.word_vectors, settings.max_words) if settings.word_vectors else {}

@@ -9,7 +9,6 @@ from hanpane.indexing.sources import chemical_names
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.name_lists import NameLists
 from hanpane.models.words import word_key
-from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.training.recipe import LexiconRecipe, Recipe
 
 _NAME_LISTS = {"pubchem": 0, "mesh": 1, "chebi": 2, "drugbank": 2}
@@ -21,8 +20,8 @@ _USES_TO_EARN_A_NEW_WORD = 3
 
 def starting_lexicon(recipe: Recipe, sources: Sequence[Sequence[Document]], pretrained_words: list[str]) -> Lexicon:
     """An earlier model's or the pretrained words come first; the commonest others fill what room is left."""
-    if recipe.start_from:
-        base = ModelFolder(recipe.start_from).lexicon()
+    if recipe.starting_model:
+        base = recipe.starting_model.lexicon()
     else:
         is_split = all(document.words is not None for source in sources for document in source)
         base = Lexicon(pretrained_words, [], keeps_given_words=is_split)
