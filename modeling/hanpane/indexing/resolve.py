@@ -10,6 +10,7 @@ from hanpane.indexing.ranks import Rank, heading_names, structure_names
 from hanpane.indexing.records import Compound
 from hanpane.indexing.sieve import STEREO_MARK, SynonymSieve, are_isomers
 from hanpane.linking.keys import plain
+from hanpane.linking.plurals import is_plural
 from hanpane.linking.variants import Relation, variants
 
 _SCREENING_CODE = re.compile(r"LSM-\d+")
@@ -64,7 +65,7 @@ class Resolver:
             key = key_of(record.names[0])
             cid = next(iter(record.references), "")
             structure = self._structure_claims.sole(key, Rank.PUBCHEM_TITLE if len(key) > 3 else Rank.TITLE)
-            if structure is None and _is_plural(record.names[0]):
+            if structure is None and is_plural(record.names[0]):
                 continue  # A class has no structure, whichever of its members PubChem refers to it.
             referred = by_cid.get(cid)
             if referred and not (structure and structure.is_specific):
@@ -127,11 +128,6 @@ def _titles(structure: Structure) -> list[str]:
 def _are_isomers(heading: Heading, structure: Structure) -> bool:
     """PubChem has one CID for several isomers where it records no stereo, and its cross-references mix them."""
     return any(are_isomers(heading.record.names[0].lower(), title.lower()) for title in _titles(structure)[:1])
-
-
-def _is_plural(name: str) -> bool:
-    noun = name.partition(", ")[0]
-    return noun.endswith("s") and not noun.endswith(("us", "os", "is", "ss"))
 
 
 def _may_be_alike(structure: Structure, other: Structure | None) -> bool:

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+
+from hanpane.models.plain_text import plain_string
 
 # Longer strings are not names, and are neither filed nor looked up.
 LONGEST_NAME = 1000
@@ -9,16 +12,14 @@ _LONGEST_CASED_KEY = 6
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau"
 _GREEK += " upsilon phi chi psi omega"
-_PLAIN: dict[int, str | None] = {
+# What a key asks beyond the plain form that a model sees.
+_SPELT_OUT: dict[int, str | None] = {
     **{first + offset: name for first in (ord("α"), ord("Α")) for offset, name in enumerate(_GREEK.split())},
-    **dict.fromkeys(map(ord, "‐‑‒–—―−⁃"), "-"),
-    **dict.fromkeys(map(ord, "′’‘ʹʼ`"), "'"),
-    **dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff®"), None),
-    **dict.fromkeys(range(0x300, 0x370), None),
     ord("ß"): "beta",
-    ord("∆"): "delta",
-    ord("”"): "''",
+    ord("®"): None,
 }
+# A double prime is two primes, and a mark that opens a quotation is only a gap.
+_QUOTATION_MARKS = str.maketrans(dict.fromkeys("”″", "''") | dict.fromkeys("“„‟‚‛", " "))
 _SPELLINGS = {
     "sulph": "sulf",
     "oestr": "estr",
@@ -46,13 +47,19 @@ _GAPS = re.compile(r"[^\w'+~±*]+")
 def plain(name: str) -> str:
     """Spell out Greek letters, and drop accents, invisible marks and unusual dashes and spaces."""
     if not name.isascii():
-        name = unicodedata.normalize("NFKD", name.replace("™", "").replace("´", "'")).translate(_PLAIN)
+        name = plain_string(name.translate(_QUOTATION_MARKS))
+        name = unicodedata.normalize("NFKD", name).translate(_SPELT_OUT)
     return " ".join(name.split())
 
 
 def name_key(name: str) -> str:
     """What all spellings of a plain name share. Letter case and punctuation go; locants and stereo marks stay."""
-    return _squeezed(_RESPELT.sub(lambda match: _SPELLINGS[match[0]], name.lower()))
+    return _squeezed(respelt(name))
+
+
+def respelt(name: str) -> str:
+    """In lower case, with one spelling for "sulphate" and "sulfate", or "para-" and "p-"."""
+    return _RESPELT.sub(lambda match: _SPELLINGS[match[0]], name.lower())
 
 
 def filing_keys(name: str) -> list[str]:
@@ -68,6 +75,19 @@ def filing_keys(name: str) -> list[str]:
         return ["=" + name]
     cased = "=" + (key if len(key) > 2 and name[1:].islower() and name.isalpha() else _squeezed(name))
     return [cased, key] if len(key) > 3 else [cased]
+
+
+def hill_formula(atoms: Mapping[str, float], charge: int = 0) -> str:
+    """Carbon, hydrogen and then the rest by alphabet, or all by alphabet without carbon; the charge last: "O4S-2"."""
+    first = ("C", "H") if "C" in atoms else ()
+    symbols = sorted(atoms, key=lambda symbol: (symbol not in first, symbol))
+    sign = {0: "", 1: "+", -1: "-"}.get(charge, f"{charge:+}")
+    return "".join(symbol + ("" if atoms[symbol] == 1 else f"{atoms[symbol]:g}") for symbol in symbols) + sign
+
+
+def composition_key(atoms: Mapping[str, float], charge: int = 0) -> str:
+    counts = "".join(f"{symbol}{count:g}" for symbol, count in sorted(atoms.items()))
+    return "#" + counts + (f"{charge:+}" if charge else "")
 
 
 def _squeezed(name: str) -> str:

@@ -1,0 +1,97 @@
+"""What RDKit says of a structure. Importing this imports RDKit, so import it only once a structure is at hand."""
+
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from rdkit import Chem, rdBase
+from rdkit.Chem import rdinchi
+from rdkit.Chem.MolStandardize import rdMolStandardize
+
+from hanpane.linking.keys import hill_formula
+
+_WATER = "O"
+_CARBANION = Chem.MolFromSmarts("[#6-;!$(*#*)]")
+# Alkali and alkaline earth metals. A compound of any other metal is not a form of its ligand.
+_SALT_METALS = frozenset((3, 11, 12, 19, 20, 37, 55))
+_NON_METALS = frozenset((1, 5, 6, 7, 8, 9, 14, 15, 16, 17, 33, 34, 35, 52, 53))
+# Acids and bases of drugs' salts, beside those that RDKit lists.
+_COUNTER_IONS = (
+    "OC(=O)c1cc2ccccc2c(Cc2c(O)c(C(O)=O)cc3ccccc23)c1O OS(=O)(=O)c1ccccc1 OCCS(O)(=O)=O OS(=O)(=O)CCS(O)(=O)=O"
+    " CCS(O)(=O)=O COS(O)(=O)=O OS(=O)(=O)c1ccc2ccccc2c1 OC(=O)c1ccc2ccccc2c1O CC1(C)C2CCC1(CS(O)(=O)=O)C(=O)C2"
+    " OCC(O)C(O)C(O)C(O)C(O)=O OCC1OC(OC(C(O)CO)C(O)C(O)C(O)=O)C(O)C(O)C1O OC(=O)CC(O)C(O)=O OC(=O)C(O)=O"
+    " OC(=O)CCC(O)=O OC(=O)CC(O)(CC(O)=O)C(O)=O OC(=O)C(O)C(O)C(O)=O OC(=O)C=CC(O)=O CC(O)C(O)=O"
+    " NC(CO)(CO)CO CNCC(O)C(O)C(O)C(O)CO C[N+](C)(C)CCO NCCO OCCNCCO CNC CC(C)N CC(C)(C)N"
+)
+
+
+class Molecule(NamedTuple):
+    """A canonical SMILES, with the standard InChIKey and the Hill formula that follow from it."""
+
+    smiles: str
+    inchikey: str
+    formula: str
+
+
+def describe(smiles: str) -> Molecule | None:
+    """None if RDKit cannot read the SMILES, or if it has no InChI, as where a `*` stands for the rest."""
+    with rdBase.BlockLogs():
+        if not (molecule := _read(smiles)):
+            return None
+        canonical = Chem.MolToSmiles(molecule)
+        # The key is that of the SMILES that is handed out, whatever writing it has changed.
+        if canonical != smiles and not (molecule := _read(canonical)):
+            return None
+        if not (inchikey := rdinchi.MolToInchiKey(molecule)):
+            return None
+    atoms: Counter[str] = Counter()
+    for atom in map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms())):
+        atoms[atom.GetSymbol()] += 1
+        atoms["H"] += atom.GetTotalNumHs()
+    return Molecule(canonical, inchikey, hill_formula(+atoms, Chem.GetFormalCharge(molecule)))
+
+
+def parent_of(smiles: str) -> Molecule | None:
+    """The neutral compound that this is a salt, ion or hydrate of. None if it is its own parent.
+
+    An inorganic salt or a metal complex only loses its water, and a mixture of two drugs has no parent.
+    """
+    with rdBase.BlockLogs():
+        if not (whole := _read(smiles)):
+            return None
+        parts = {Chem.MolToSmiles(part): part for part in Chem.GetMolFrags(whole, asMols=True)}
+        if (core := _core([part for text, part in parts.items() if text != _WATER])) is not None:
+            parent = Chem.MolToSmiles(core)
+        else:
+            parent = ".".join(part for part in Chem.MolToSmiles(whole).split(".") if part != _WATER)
+        return describe(parent) if parent != Chem.MolToSmiles(whole) else None
+
+
+def _read(smiles: str) -> Chem.Mol | None:
+    # RDKit takes what follows a space for the molecule's name.
+    return Chem.MolFromSmiles(smiles) if len(smiles.split()) == 1 and smiles.isascii() else None
+
+
+def _core(parts: list[Chem.Mol]) -> Chem.Mol | None:
+    """The one organic part, uncharged, beside which all others are counter-ions or solvents."""
+    if any(atom.GetAtomicNum() not in _NON_METALS | _SALT_METALS for part in parts for atom in part.GetAtoms()):
+        return None
+    if any(part.HasSubstructMatch(_CARBANION) for part in parts):
+        return None
+    organic, uncharger, remover, counter_ions = _tools()
+    neutral = (uncharger.uncharge(part) for part in parts if part.HasSubstructMatch(organic))
+    candidates = list({Chem.MolToSmiles(part): part for part in neutral}.values())
+    if len(candidates) > 1:
+        candidates = [
+            part
+            for part in candidates
+            if Chem.MolToSmiles(part, isomericSmiles=False) not in counter_ions and remover.remove(part).GetNumAtoms()
+        ]
+    return candidates[0] if len(candidates) == 1 else None
+
+
+@cache
+def _tools() -> tuple[Chem.Mol, rdMolStandardize.Uncharger, rdMolStandardize.FragmentRemover, set[str]]:
+    organic = Chem.MolFromSmarts("[#6;!H0,$(*~[#6]),$(*(~[#7])~[#7])]")
+    remover = rdMolStandardize.FragmentRemover(leave_last=False)
+    return organic, rdMolStandardize.Uncharger(), remover, set(map(Chem.CanonSmiles, _COUNTER_IONS.split()))
