@@ -31,7 +31,7 @@ SINGLE_FILES = [
 def test_every_way_of_saving_gives_the_clean_result(samples, read, monkeypatch, name):
     clean, data = list(read_documents(samples / name)), (samples / name).read_bytes()
     assert read(name.upper(), b"\xef\xbb\xbf\r\n" + data.replace(b"\n", b"\r\n") + b"\r\n") == clean
-    assert read(name, data.decode().encode("utf-16"), encoding="utf-16") == clean
+    assert read(name, data.decode().encode("utf-16")) == clean
     assert read("unnamed.txt", data) == clean
     for suffix, module in ((".gz", gzip), (".xz", lzma), (".bz2", bz2)):
         assert read(name + suffix, module.compress(data)) == clean
@@ -82,7 +82,7 @@ def test_a_missing_file_or_empty_folder(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["pubmed.xml", "export.nbib", "papers.csv", "gold.pubtator", "note.txt"])
-@pytest.mark.parametrize("encoding", ["cp1253", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1253", "utf-16-le"])
 def test_another_encoding_must_be_named(samples, read, refusal, name, encoding):
     text = (samples / name).read_text("utf-8")
     message = refusal(name, text.encode(encoding))
@@ -102,7 +102,7 @@ def test_an_unknown_encoding(read, encoding):
 
 
 def test_archives_are_refused(refusal):
-    assert "office document" in refusal("a.xlsx", b"PK\x03\x04 and so on")
+    assert "office document" in refusal("a.odt", b"PK\x03\x04 and so on")
 
 
 @pytest.mark.parametrize("module", [gzip, lzma, bz2])

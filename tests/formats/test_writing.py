@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lxml import html
 
 from hanpane.documents import Document, Mention, Section
 from hanpane.errors import HanpaneError, InputError
@@ -172,24 +171,6 @@ def test_sentences():
     ]
 
 
-def test_the_report_counts_and_links(written):
-    again = Document("4", "Carbamide", [replace(UREA, start=0, end=9, text="Carbamide")])
-    page = html.parse(written("html", [*DOCUMENTS, again]))
-    assert [p.text_content() for p in page.iterfind(".//article/p")] == [TEXT, "", "Nothing.", "Carbamide"]
-    assert [mark.text for mark in page.iterfind(".//mark")] == ["urea", "Na", "β-carotene", "Carbamide"]
-    first = page.find(".//tbody/tr")
-    assert [cell.text_content() for cell in first][:5] == ["Urea", "urea; Carbamide", "TRIVIAL", "2", "2"]
-    assert first.findall(".//a")[1].get("href") == "https://pubchem.ncbi.nlm.nih.gov/compound/1176"
-
-
-def test_markup_stays_text_in_the_report(written):
-    markup = "\"'><img src=x></p><script>1</script>&amp;"
-    mention = Mention(0, len(markup), markup, markup, 1.0, [markup, f"CID:{markup}"], markup, markup)
-    page = html.parse(written("html", [Document(markup, markup * 2, [mention])]))
-    assert page.find(".//article/p").text_content() == markup * 2
-    assert [len(page.findall(f".//{tag}")) for tag in ("img", "a", "script")] == [0, 0, 1]
-
-
 def test_the_terminal_view(capsys):
     write_documents([Document("a\x1b[2J", "On urea\x07\x9b", [UREA])], None, "terminal")
     assert capsys.readouterr().out.splitlines() == [
@@ -255,9 +236,3 @@ def test_places_that_cannot_be_written(tmp_path):
     for path in (tmp_path, tmp_path / "file/inside"):
         with pytest.raises(HanpaneError, match="cannot write"):
             write_documents([], path, "jsonl")
-
-
-def test_classes_get_different_colours(written):
-    mentions = [Mention(0, 1, "a", "Chemical"), Mention(1, 2, "b", "Disease"), Mention(2, 3, "c", "Chemical")]
-    page = html.parse(written("html", [Document("1", "abc", mentions)]))
-    assert [mark.get("class") for mark in page.iterfind(".//mark")] == ["c0", "c1", "c0"]

@@ -3,13 +3,19 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hanpane.cli.options import add_input_options, add_model_options, make_tagger, read_inputs, with_progress
+from hanpane.cli.options import (
+    add_input_options,
+    add_model_options,
+    make_tagger,
+    model_inputs,
+    read_inputs,
+    with_progress,
+)
 from hanpane.errors import HanpaneError
-from hanpane.formats import atomic_write
+from hanpane.formats import note_output, open_output, refuse_overwriting
 
 if TYPE_CHECKING:
     from hanpane.tagging.embedding import MentionVectors
@@ -49,14 +55,14 @@ def run(args: argparse.Namespace) -> None:
         raise HanpaneError('there is nothing to embed; name a file, pipe text in, or use --text "..."')
     if output and output.suffix.lower() not in ("", ".jsonl", ".ndjson"):
         raise HanpaneError(f"cannot write {output}: vectors are written as JSON Lines, so name a .jsonl file")
-    if output and output.exists() and any(Path(path).exists() and output.samefile(path) for path in args.inputs):
-        raise HanpaneError(f"{output} is an input, and would be overwritten; choose another output")
+    refuse_overwriting([output or "-"], [*(() if args.text else args.inputs or ["-"]), *model_inputs(args)])
 
     tagger = make_tagger(args)
     embedded = embed_mentions(tagger.finder, tagger.stream(args.text)) if args.text else embed_inputs(tagger, args)
-    with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as file:
+    with open_output(output, "jsonl") as file:
         for vectors in embedded:
             record = to_record(vectors.document)
             for row, mu, state in zip(record["mentions"], vectors.mu, vectors.states, strict=True):
                 row.update(mu=mu, state=state)
             file.write(orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE))
+    note_output(output, args.inputs)

@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from hanpane.cli.embed import add_mention_options, embed_inputs
-from hanpane.cli.options import make_tagger
+from hanpane.cli.options import make_tagger, model_inputs
 from hanpane.documents import Document, Mention
 from hanpane.errors import HanpaneError
 from hanpane.evaluation.tables import printable
+from hanpane.formats import refuse_overwriting
 
 if TYPE_CHECKING:
     from hanpane.tagging.tagger import Tagger
@@ -47,6 +48,7 @@ def run(args: argparse.Namespace) -> None:
 
     if args.count < 1:
         raise HanpaneError(f"--count must be at least 1, not {args.count}")
+    refuse_overwriting(["-"], [*args.inputs, *model_inputs(args)])
     tagger = make_tagger(args)
     types = tagger.finder.settings.mention_types
     if args.vector == "mu" and len(types) == 1:

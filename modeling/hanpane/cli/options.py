@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hanpane import DEFAULT_MODEL
@@ -41,8 +42,12 @@ def read_inputs(
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("tagging")
     group.add_argument("--model", help="a folder or a Hub id (default: the bundled model)")
+    group.add_argument("--revision", help="the branch, tag or commit of a model on the Hub")
     group.add_argument("--link", action="store_true", help="add identifiers, preferred names and structures")
     group.add_argument("--index", metavar="FOLDER", help="link with an index that `hanpane index` built")
+    group.add_argument(
+        "--dictionary", metavar="FILE", help="your own names, to find or to ignore: CSV, TSV or .xlsx; implies --link"
+    )
     group.add_argument("--threshold", type=float, default=0.0, metavar="P", help="the lowest confidence to keep")
     group.add_argument(
         "--two-letter-abbreviations",
@@ -64,7 +69,14 @@ def make_tagger(args: argparse.Namespace) -> "Tagger":
         cores = available_cores()
         processes = min(cores, MOST_PROCESSES) if cores > MOST_THREADS and args.threads is None else 1
     names = ("link", "index", "threshold", "two_letter_abbreviations", "runtime", "device", "threads")
-    return Tagger(args.model or DEFAULT_MODEL, processes=processes, **{name: getattr(args, name) for name in names})
+    given = [name for name in ("dictionary", "revision") if getattr(args, name) is not None]
+    settings = {name: getattr(args, name) for name in (*names, *given)}
+    return Tagger(args.model or DEFAULT_MODEL, processes=processes, **settings)
+
+
+def model_inputs(args: argparse.Namespace) -> list[str | Path | None]:
+    """The files and folders that `add_model_options` can make a command read, for `refuse_overwriting`."""
+    return [args.model, args.index, args.dictionary, Path(DEFAULT_MODEL).parent]
 
 
 def with_progress(documents: Iterable[Document]) -> Iterable[Document]:

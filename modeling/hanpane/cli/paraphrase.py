@@ -7,6 +7,7 @@ import sys
 from hanpane.cli.options import add_input_options, read_inputs
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
+from hanpane.formats import refuse_overwriting
 
 # A search takes time as the square of this, and decoders learn from far shorter sentences.
 _MAX_SENTENCE_CHARACTERS = 2000
@@ -26,6 +27,7 @@ def run(args: argparse.Namespace) -> None:
         raise HanpaneError("give either --text or files, not both")
     if not 1 <= args.beams <= _MAX_BEAMS:
         raise HanpaneError(f"--beams must be from 1 to {_MAX_BEAMS}")
+    refuse_overwriting(["-"], [*(() if args.text else args.inputs or ["-"]), args.model])
 
     from hanpane.formats.sentences import sentence_spans
     from hanpane.runtimes.model_folder import ModelFolder

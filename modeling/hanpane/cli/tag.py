@@ -7,10 +7,17 @@ from pathlib import Path
 
 from hanpane import DEFAULT_MODEL, __version__
 from hanpane.allocator import keep_freed_memory
-from hanpane.cli.options import add_input_options, add_model_options, make_tagger, read_inputs, with_progress
+from hanpane.cli.options import (
+    add_input_options,
+    add_model_options,
+    make_tagger,
+    model_inputs,
+    read_inputs,
+    with_progress,
+)
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError
-from hanpane.formats import OUTPUT_FORMATS, output_format_of, write_documents
+from hanpane.formats import OUTPUT_FORMATS, note_output, output_format_of, refuse_overwriting, write_documents
 from hanpane.tagging.ranks import Rank
 
 
@@ -38,8 +45,6 @@ def run(args: argparse.Namespace) -> None:
     if any(text != text.encode(errors="replace").decode() for text in args.text or ()):
         raise HanpaneError("--text holds bytes that are not UTF-8; save the text in a file, and name its --encoding")
     output = None if args.output in (None, "-") else Path(args.output)
-    if output and any(Path(path).exists() and output.exists() and output.samefile(path) for path in args.inputs):
-        raise HanpaneError(f"{output} is an input, and would be overwritten; choose another output")
     on_terminal = output is None and sys.stdout.isatty()
     named_format = output_format_of(output) if output else None
     format = args.to or named_format or ("terminal" if on_terminal else "jsonl")
@@ -48,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
     if is_one_folder and output and (output.is_dir() or not (named_format or output.exists())):
         _tag_corpus(args, output, format)
         return
+    refuse_overwriting([output or "-"], [*(() if args.text else args.inputs or ["-"]), *model_inputs(args)])
     if Rank.from_environment().of > 1:
         raise HanpaneError("several processes can only share a folder: hanpane tag FOLDER -o OUTPUT_FOLDER")
 
@@ -56,6 +62,7 @@ def run(args: argparse.Namespace) -> None:
     texts: Iterable[str | Document] = args.text or read_inputs(args.inputs or ["-"], args)
     documents = make_tagger(args).stream(texts)
     write_documents(documents if on_terminal else with_progress(documents), output, format)
+    note_output(output, args.inputs)
 
 
 def _tag_corpus(args: argparse.Namespace, output: Path, format: str) -> None:

@@ -9,6 +9,7 @@ from hanpane.errors import HanpaneError, InputError
 from hanpane.formats.catalogue import ANNOTATED_FORMATS, INPUT_FORMATS, reader_of, uncompressed_name
 from hanpane.formats.sources.companions import text_beside
 from hanpane.formats.sources.detection import detect_format
+from hanpane.formats.sources.overwriting import walk
 from hanpane.formats.sources.source import Malformed, Options, open_source
 
 # What lies among articles and corpora without being a document: figures, schemas, brat's and Windows's own files.
@@ -56,26 +57,11 @@ def read_documents(
 def list_inputs(folder: str | os.PathLike[str]) -> list[Path]:
     """Return the input files under a folder, sorted, without hidden files, pictures and annotation companions."""
 
-    def refuse(error: OSError) -> None:
-        raise InputError(error.filename, error.strerror or str(error))
-
-    files = []
-    visited = set()
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        visited.add(os.path.realpath(parent))
-        folders[:] = sorted(
-            name for name in folders if _is_visible(name) and os.path.realpath(Path(parent, name)) not in visited
-        )
-        files += [Path(parent, name) for name in names if _is_visible(name)]
     return sorted(
         file
-        for file in files
+        for file in walk(Path(folder))
         if uncompressed_name(file).suffix.lower() not in _SKIPPED_SUFFIXES and not text_beside(file)
     )
-
-
-def _is_visible(name: str) -> bool:
-    return not name.startswith((".", "~$", "__MACOSX"))
 
 
 def _read_file(path: Path | None, name: str, format: str | None, options: Options) -> Iterator[Document]:

@@ -1,107 +1,112 @@
-"""Reading CSV and TSV as spreadsheets and literature databases save them: one document a row."""
+"""The rows of CSV and TSV files, as spreadsheets and literature databases save them."""
 
 import csv
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
-from hanpane.documents import Document
-from hanpane.formats.records.columns import Layout, find_layout
-from hanpane.formats.sources.source import MAX_DOCUMENT_SIZE, Malformed, Options, Source, check_size
+from hanpane.formats.records.table_writing import unescaped
+from hanpane.formats.records.tables import HEADER_WITHIN, Recogniser, Row, Table, header_rank
+from hanpane.formats.sources.source import MAX_DOCUMENT_SIZE, Malformed, Source, check_size
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t,;|"
 # In a table of one column, no comma or semicolon separates anything.
 _NO_SEPARATOR = "\x1f"
-_HEADER_WITHIN = 30
 _MAX_HEADER_SIZE = 100_000
 
 _Line = tuple[int, str]
 
 
-def read(source: Source) -> Iterator[Document]:
+def read_table(source: Source, recognise: Recogniser, short_rows: bool) -> Iterator[Table]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_SIZE))
-    lines = enumerate(source.lines(), 1)
-    first_lines = list(islice(lines, _HEADER_WITHIN))
-    if not any(line.strip() for _, line in first_lines):
-        first_lines = list(islice(((n, line) for n, line in lines if line.strip()), 1))
-        if not first_lines:
-            return
-    source.number = None
-    index, separator = _find_header(first_lines, source.options)
-    rows = _rows(chain(first_lines[index:], lines), separator, source)
-    header, _ = next(rows)
-    layout = find_layout(header, source.options)
-    count = 0
-    for cells, ended in rows:
+    lines = dropwhile(lambda line: not line[1].strip(), enumerate(source.lines(), 1))
+    if not (first_lines := list(islice(lines, HEADER_WITHIN))):
+        return
+    index, separator, width = _find_header(first_lines, recognise)
+    records = _records(chain(first_lines[index:], lines), separator, width, source)
+    header, _ = next(records)
+    yield Table(None, [name.strip() for name in header], _rows(records, header, short_rows, source))
+
+
+def _find_header(lines: list[_Line], recognise: Recogniser) -> tuple[int, str, int]:
+    """Return the header's position among the lines, its separator and its width."""
+    readings = [
+        (index, separator, next(csv.reader([line[:_MAX_HEADER_SIZE]], delimiter=separator, skipinitialspace=True), []))
+        for index, (_, line) in enumerate(lines)
+        for separator in _SEPARATORS
+    ]
+    index, separator, cells = max(readings, key=lambda reading: header_rank(reading[2], recognise))
+    # Only the splitting of the whole line shows where a header has empty names.
+    width = len(next(csv.reader([lines[index][1][:_MAX_HEADER_SIZE]], delimiter=separator), []))
+    return index, separator if len(cells) > 1 else _NO_SEPARATOR, width
+
+
+def _rows(
+    records: Iterator[tuple[list[str], bool]], header: list[str], short_rows: bool, source: Source
+) -> Iterator[Row]:
+    width = len(header)
+    for cells, ended in records:
         if cells == header or not "".join(cells).strip():
             continue
-        # Editors strip the separator before an empty last cell.
-        if len(cells) == len(header) - 1 > 1 and ended:
-            cells.append("")
-        if len(cells) < len(header) or "".join(cells[len(header) :]).strip():
-            cause = "put quotes round a cell that holds a separator or a line break" if ended else "the file is cut off"
-            raise Malformed(f"this row has {len(cells)} cells, but the header has {len(header)}; {cause}")
-        count += 1
-        yield layout.document(cells, str(count))
+        if len(cells) != width:
+            # Editors strip the separator before an empty last cell.
+            may_be_short = short_rows or (len(cells) == width - 1 > 1 and ended)
+            if (len(cells) < width and not may_be_short) or "".join(cells[width:]).strip():
+                advice = "put quotes round a cell that holds a separator or a line break"
+                cause = advice if ended or len(cells) > width else "the file is cut off"
+                raise Malformed(f"this row has {len(cells)} cells, but the header has {width}; {cause}")
+            cells = cells[:width] + [""] * (width - len(cells))
+        yield source.number or 0, cells
 
 
-def _find_header(lines: list[_Line], options: Options) -> tuple[int, str]:
-    """Return the line and separator that give the most known column names. Titles and notes may stand above."""
-    best: tuple[tuple[int, bool], int, str] | None = None
-    widest: list[str] = []
-    for index, (_, line) in enumerate(lines):
-        for separator in _SEPARATORS:
-            cells = next(csv.reader([line[:_MAX_HEADER_SIZE]], delimiter=separator, skipinitialspace=True), [])
-            if index == 0 or len(widest) < 2:
-                widest = max(widest, cells, key=len)
-            if layout := _layout_or_none(cells, options):
-                rank = (len(layout.ids) + len(layout.parts), sum(map(bool, cells)) > 1)
-                if not best or rank > best[0]:
-                    best = rank, index, separator if len(cells) > 1 else _NO_SEPARATOR
-    if not best:
-        find_layout(widest, options)
-        raise Malformed("there is no header row")
-    return best[1:]
-
-
-def _layout_or_none(cells: list[str], options: Options) -> Layout | None:
-    try:
-        return find_layout(cells, options)
-    except Malformed:
-        return None
-
-
-def _rows(lines: Iterator[_Line], separator: str, source: Source) -> Iterator[tuple[list[str], bool]]:
-    """Yield each row's cells, and whether a line end closed it."""
-    given_back: deque[_Line] = deque()
+def _records(lines: Iterator[_Line], separator: str, width: int, source: Source) -> Iterator[tuple[list[str], bool]]:
+    """Yield each record's cells, and whether a line end closed it."""
+    ahead: deque[_Line] = deque()
     taken: list[_Line] = []
-    size = 0
+    # Many tab-separated exports quote nothing, so a cell may just begin with a quotation.
+    may_be_unquoted = separator not in ",;"
+
+    def next_line() -> _Line | None:
+        return ahead.popleft() if ahead else next(lines, None)
+
+    def is_whole_row(line: str) -> bool:
+        return may_be_unquoted and width > 1 and line.count(separator) >= width - 1
 
     def feed() -> Iterator[str]:
-        nonlocal size
-        while line := given_back.popleft() if given_back else next(lines, None):
+        size = 0
+        yield taken[0][1]
+        while line := next_line():
             taken.append(line)
+            if is_whole_row(taken[0][1]) and is_whole_row(line[1]):
+                return
             check_size(size := size + len(line[1]))
             yield line[1]
 
-    reader = csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=separator in ",;")
-    while True:
-        taken.clear()
-        size = 0
+    def quoted_cells() -> list[str] | None:
         try:
-            cells = next(reader, None)
+            cells = next(csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=not may_be_unquoted))
         except csv.Error as error:
             source.number = taken[0][0]
-            if "end of data" in str(error):
+            rows_follow = all(is_whole_row(line) for _, line in (taken[0], taken[-1])) and taken[-1][1][-1] in "\r\n"
+            if "end of data" in str(error) and not (rows_follow or (len(taken) > 1 and is_whole_row(taken[-1][1]))):
                 raise Malformed("a quote opens here and never closes; the file may be cut off") from None
-            if separator in ",;":
+            if not may_be_unquoted:
                 raise Malformed('a quoted cell has a stray quote; write a quote inside a cell as ""') from None
-            # Many tab-separated exports quote nothing, so a cell may just begin with a quotation.
-            given_back.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            cells = taken[0][1].rstrip("\r\n").split(separator)
-        if cells is None:
-            return
-        source.number = taken[0][0]
+            return None
         # Whether a line break inside a cell is CRLF depends only on what saved the file.
-        yield [cell.replace("\r\n", "\n") for cell in cells], taken[-1][1].endswith(("\n", "\r"))
+        return None if len(cells) < width and is_whole_row(taken[0][1]) else [c.replace("\r\n", "\n") for c in cells]
+
+    while first := next_line():
+        taken[:] = [first]
+        line = first[1]
+        cells = quoted_cells() if '"' in line else None
+        if cells is None:
+            ahead.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = line.rstrip("\r\n").split(separator)
+            if not may_be_unquoted and (line[0] == " " or separator + " " in line):
+                cells = [cell.lstrip(" ") for cell in cells]
+        if len(taken) > 1 or "'" in line:
+            cells = list(map(unescaped, cells))
+        source.number = first[0]
+        yield cells, taken[-1][1].endswith(("\n", "\r"))

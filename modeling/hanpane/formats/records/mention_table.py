@@ -1,8 +1,5 @@
 """The table with one row for each mention, and its CSV and TSV forms."""
 
-import codecs
-import csv
-import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
@@ -10,6 +7,7 @@ from typing import IO, Any
 
 from hanpane.documents import IDENTITY_DETAILS, IDENTITY_FIELDS, Document
 from hanpane.formats.context import mentions_in_sections
+from hanpane.formats.records.table_writing import write_rows
 from hanpane.formats.sentences import sentence_spans
 
 # name: Arrow type
@@ -46,26 +44,12 @@ def mention_rows(documents: Iterable[Document]) -> Iterator[tuple[Any, ...]]:
 
 
 def write_csv(documents: Iterable[Document], out: IO[bytes]) -> None:
-    # Without the mark, Excel garbles Greek letters. A pipe's reader has no use for it.
-    if out is not getattr(sys.stdout, "buffer", None):
-        out.write(codecs.BOM_UTF8)
-    _write(documents, out, ",")
+    write_rows(out, "csv", list(COLUMNS), mention_rows(documents))
 
 
 def write_tsv(documents: Iterable[Document], out: IO[bytes]) -> None:
-    _write(documents, out, "\t")
+    write_rows(out, "tsv", list(COLUMNS), mention_rows(documents))
 
 
-def _write(documents: Iterable[Document], out: IO[bytes], separator: str) -> None:
-    writer = csv.writer(codecs.getwriter("utf-8")(out), delimiter=separator)
-    writer.writerow(COLUMNS)
-    writer.writerows(map(_cell, row) for row in mention_rows(documents))
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        value = "|".join(value)
-    # The apostrophe stops a spreadsheet from running the cell as a formula.
-    if isinstance(value, str) and (value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))):
-        return "'" + value
-    return value
+def write_xlsx(documents: Iterable[Document], out: IO[bytes]) -> None:
+    write_rows(out, "xlsx", list(COLUMNS), mention_rows(documents))

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -11,8 +11,12 @@ from hanpane.errors import HanpaneError
 
 
 @contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """Give a binary file that takes the place of `path` only if the block ends without an error."""
+def atomic_write(path: str | os.PathLike[str], *, tidy: bool = True) -> Iterator[IO[bytes]]:
+    """Give a binary file that takes the place of `path` only if the block ends without an error.
+
+    Args:
+        tidy: Look through the folder for what a killed writer of this file left behind.
+    """
     path = Path(path)
     with reporting_failure(path):
         if path.is_dir():
@@ -25,9 +29,10 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         target = path.resolve()
         if target.exists() and not os.access(target, os.W_OK):
             raise HanpaneError(f"cannot write {path}: it is read-only")
-        draft = draft_beside(target)
+        draft = draft_beside(target, tidy)
         try:
             with draft.open("xb") as file:
+                _lock(file)
                 if target.exists():
                     draft.chmod(target.stat().st_mode)
                 yield file
@@ -38,9 +43,11 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
             draft.unlink(missing_ok=True)
 
 
-def draft_beside(target: Path) -> Path:
+def draft_beside(target: Path, tidy: bool = True) -> Path:
     """Return an unused hidden name in the target's folder, which is made if need be."""
     target.parent.mkdir(parents=True, exist_ok=True)
+    if tidy:
+        remove_drafts([target])
     return target.with_name(f"{_draft_stem(target)}.{os.urandom(6).hex()}.part")
 
 
@@ -50,7 +57,32 @@ def remove_drafts(targets: Iterable[Path]) -> None:
     for folder in {folder for folder, _ in stems}:
         for draft in folder.glob(".*.part"):
             if (folder, draft.name.rsplit(".", 2)[0]) in stems:
-                draft.unlink(missing_ok=True)
+                # Windows refuses while a living writer has the draft open.
+                with suppress(OSError):
+                    _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    if draft.is_dir():
+        import shutil
+
+        shutil.rmtree(draft)
+        return
+    with draft.open("ab") as file:
+        is_free = _lock(file)
+    if is_free:
+        draft.unlink()
+
+
+def _lock(file: IO[bytes]) -> bool:
+    """Return False if another writer holds the file."""
+    try:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (ImportError, OSError) as error:
+        return not isinstance(error, BlockingIOError)
+    return True
 
 
 def _draft_stem(target: Path) -> str:

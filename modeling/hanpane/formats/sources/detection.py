@@ -10,6 +10,7 @@ _FORMAT_OF_SUFFIX = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "csv",
+    ".xlsx": "xlsx",
     ".parquet": "parquet",
     ".nbib": "medline",
     ".medline": "medline",
@@ -30,7 +31,7 @@ def detect_format(source: Source) -> str:
         return "pdf"
     if source.head.startswith(b"PAR1\x15"):
         return "parquet"
-    if _FORMAT_OF_SUFFIX.get(suffix) in ("pdf", "parquet"):
+    if _FORMAT_OF_SUFFIX.get(suffix) in ("pdf", "parquet", "xlsx"):
         return _FORMAT_OF_SUFFIX[suffix]
     if annotations_beside(source.path, "brat"):
         return "brat"
@@ -69,7 +70,7 @@ def _refuse_binary(source: Source) -> None:
     head = source.head_text()
     # UTF-16 without a byte order mark is valid UTF-8, but half of it is zeros.
     if head.count("\0") > 2 + len(head) // 5:
-        raise Malformed(not_in_encoding(source.options.encoding))
+        raise Malformed(not_in_encoding(source.encoding))
 
 
 def _xml_format(head: str, by_name: bool) -> str | None:

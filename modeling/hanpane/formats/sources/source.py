@@ -11,6 +11,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
+import webencodings
+
 from hanpane.errors import HanpaneError, InputError
 from hanpane.formats.catalogue import COMPRESSIONS
 
@@ -44,6 +46,7 @@ class Source:
     head: bytes
     stream: IO[bytes]
     compressed: bool
+    encoding: str = "utf-8"  # What a byte order mark says, or else the option.
     unit: str = "line"
     number: int | None = None
 
@@ -53,11 +56,11 @@ class Source:
 
     def head_text(self) -> str:
         """Return the first lines, for telling the format. Bad bytes are reported when they are read."""
-        return self.head.decode(self.options.encoding, "replace").removeprefix("\ufeff")
+        return self.head.decode(self.encoding, "replace").removeprefix("\ufeff")
 
     def lines(self, limit: int | None = None) -> Iterator[str]:
         """Yield each line with its line end, and without a byte order mark."""
-        reader = io.TextIOWrapper(self.stream, self.options.encoding, newline="")
+        reader = io.TextIOWrapper(self.stream, self.encoding, newline="")
         limit = limit or MAX_DOCUMENT_SIZE
         count = 0
         while True:
@@ -76,7 +79,7 @@ class Source:
 
     def text(self) -> str:
         """Return the whole input as one document's text, with its line ends as they are."""
-        decoder = codecs.getincrementaldecoder(self.options.encoding)()
+        decoder = codecs.getincrementaldecoder(self.encoding)()
         pieces: list[str] = []
         size = 0
         try:
@@ -107,7 +110,7 @@ class Source:
         # Decoding runs a block ahead of the lines handed out.
         ahead = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
         self.number = lines_read + ahead + 1
-        cause = not_in_encoding(self.options.encoding)
+        cause = not_in_encoding(self.encoding)
         if getattr(error, "reason", "") in ("unexpected end of data", "truncated data"):
             cause = f"the file is cut off inside a character, or {cause}"
         return self.error(cause)
@@ -133,6 +136,7 @@ def open_source(path: Path | None, name: str, options: Options) -> Iterator[Sour
         b" ".decode(options.encoding, "replace")
     except (LookupError, UnicodeError):
         raise HanpaneError(f"--encoding {options.encoding!r} is not the name of a text encoding") from None
+    named = webencodings.Encoding(options.encoding, codecs.lookup(options.encoding))
     with ExitStack() as stack:
         try:
             stream: IO[bytes] = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
@@ -146,6 +150,7 @@ def open_source(path: Path | None, name: str, options: Options) -> Iterator[Sour
                     source.stream, source.compressed = import_module(module).open(source.stream), True
                     _look_ahead(source)
                     break
+            source.encoding = webencodings.decode(source.head[:3], named, "replace")[1].codec_info.name
             yield source
         except Malformed as error:
             raise source.error(str(error)) from None

@@ -25,7 +25,7 @@ class _NothingExternal(etree.Resolver):
 
 def read_elements(source: Source, tags: Collection[str], roots: Collection[str]) -> Iterator[Element]:
     """Yield each complete element named in `tags`, in any namespace. It is freed when the next is asked for."""
-    transcoded = not is_utf8(source.options.encoding)
+    transcoded = not is_utf8(source.encoding)
     parser = etree.XMLPullParser(
         events=("start", "end"),
         tag=[f"{{*}}{tag}" for tag in (*tags, *roots)],
@@ -80,13 +80,13 @@ def exact_text(element: Element | None) -> str:
 
 
 def _chunks(source: Source, transcoded: bool) -> Iterator[bytes]:
-    decoder = codecs.getincrementaldecoder(source.options.encoding)()
+    decoder = codecs.getincrementaldecoder(source.encoding)()
     first = True
     while chunk := source.stream.read(HEAD_BYTES):
         try:
             chunk = decoder.decode(chunk).encode() if transcoded else chunk
         except UnicodeError:
-            raise Malformed(not_in_encoding(source.options.encoding)) from None
+            raise Malformed(not_in_encoding(source.encoding)) from None
         # XML allows nothing before its declaration, yet pasted files often begin with a blank line.
         yield re.sub(rb"\A(?:\xef\xbb\xbf)?\s*(?=<\?xml)", b"", chunk) if first else chunk
         first = False
@@ -108,7 +108,7 @@ def _feed(parser: Any, chunk: bytes | None, source: Source) -> None:
         source.number, code, message = fatal[0].line, fatal[0].type, fatal[0].message
     message = " ".join(re.sub(r", line \d+, column \d+.*", "", message).split())[:200]
     if code == etree.ErrorTypes.ERR_INVALID_ENCODING or "UTF-8" in message:
-        raise Malformed(not_in_encoding(source.options.encoding))
+        raise Malformed(not_in_encoding(source.encoding))
     if re.search("XML_PARSE_HUGE|amplification|Buffer size|[Hh]uge", message):
         raise Malformed("the XML is over a limit: 256 levels of nesting, 10 MB of unbroken text, no nested entities")
     raise Malformed(f"the XML is {'cut off' if chunk is None else 'malformed'}: {message}")
