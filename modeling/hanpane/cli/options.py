@@ -19,10 +19,13 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument("--format", choices=INPUT_FORMATS, help="by default, each file's name and first lines decide")
     group.add_argument("--encoding", default="utf-8", help="of text files (default: %(default)s)")
-    group.add_argument(
-        "--columns", type=lambda names: names.split(","), metavar="A,B", help="the fields that hold the text"
-    )
+    group.add_argument("--columns", type=_names, metavar="A,B", help="the fields that hold the text")
     group.add_argument("--id-column", metavar="NAME", help="the field that holds the id")
+    group.add_argument("--keep-columns", type=_names, metavar="A,B", help="further fields to carry into the output")
+
+
+def _names(listed: str) -> list[str]:
+    return [name.strip() for name in listed.split(",")]
 
 
 def read_inputs(
@@ -35,6 +38,7 @@ def read_inputs(
             encoding=args.encoding,
             columns=args.columns,
             id_column=args.id_column,
+            keep_columns=args.keep_columns,
             annotated=annotated,
         )
 
@@ -46,7 +50,10 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--link", action="store_true", help="add identifiers, preferred names and structures")
     group.add_argument("--index", metavar="FOLDER", help="link with an index that `hanpane index` built")
     group.add_argument(
-        "--dictionary", metavar="FILE", help="your own names, to find or to ignore: CSV, TSV or .xlsx; implies --link"
+        "--dictionary",
+        action="append",
+        metavar="FILE",
+        help="your own names, to find or to ignore: CSV, TSV or .xlsx; implies --link; may be repeated",
     )
     group.add_argument("--threshold", type=float, default=0.0, metavar="P", help="the lowest confidence to keep")
     group.add_argument(
@@ -55,7 +62,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         help='always carry definitions such as "dopamine (DA)" through the document (default: as the model was taught)',
     )
     group.add_argument("--runtime", choices=("auto", "onnx", "torch"), default="auto")
-    group.add_argument("--device", default="auto", help="cpu, cuda, cuda:1 ... (default: a GPU if there is one)")
+    group.add_argument("--device", default="auto", help="cpu, cuda, cuda:1 ... (default: the CPU)")
     group.add_argument("--threads", type=int, metavar="N", help="batches to work on at once")
     group.add_argument("--processes", type=int, metavar="N", help="instead of threads (default: on over four cores)")
 
@@ -76,7 +83,7 @@ def make_tagger(args: argparse.Namespace) -> "Tagger":
 
 def model_inputs(args: argparse.Namespace) -> list[str | Path | None]:
     """The files and folders that `add_model_options` can make a command read, for `refuse_overwriting`."""
-    return [args.model, args.index, args.dictionary, Path(DEFAULT_MODEL).parent]
+    return [args.model, args.index, *(args.dictionary or ()), Path(DEFAULT_MODEL).parent]
 
 
 def with_progress(documents: Iterable[Document]) -> Iterable[Document]:

@@ -57,8 +57,6 @@ def run(args: argparse.Namespace) -> None:
     if Rank.from_environment().of > 1:
         raise HanpaneError("several processes can only share a folder: hanpane tag FOLDER -o OUTPUT_FOLDER")
 
-    if args.text is not None and args.device == "auto":
-        args.device = "cpu"  # done before a GPU would have started
     texts: Iterable[str | Document] = args.text or read_inputs(args.inputs or ["-"], args)
     documents = make_tagger(args).stream(texts)
     write_documents(documents if on_terminal else with_progress(documents), output, format)

@@ -25,6 +25,7 @@ def read_documents(
     encoding: str = "utf-8",
     columns: Sequence[str] | None = None,
     id_column: str | None = None,
+    keep_columns: Sequence[str] | None = None,
     annotated: bool = False,
 ) -> Iterator[Document]:
     """Yield the documents of a file, of every file under a folder, or of standard input ("-"), one at a time.
@@ -40,7 +41,9 @@ def read_documents(
     """
     if format is not None and format not in INPUT_FORMATS:
         raise HanpaneError(f"unknown input format {format!r}; choose from {', '.join(INPUT_FORMATS)}")
-    options = Options(encoding, [columns] if isinstance(columns, str) else columns, id_column, annotated)
+    options = Options(
+        encoding, [columns] if isinstance(columns, str) else columns, id_column, annotated, keep_columns or ()
+    )
     if os.fspath(path) == "-":
         yield from _read_file(None, "stdin", format, options)
     elif (path := Path(path)).is_dir():

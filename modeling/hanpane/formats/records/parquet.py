@@ -10,9 +10,10 @@ import pyarrow.parquet as pq
 from hanpane.documents import Document
 from hanpane.formats.records.columns import find_layout
 from hanpane.formats.records.fields import ANNOTATION_FIELDS, WORDS_FIELD, read_records
-from hanpane.formats.records.mention_table import COLUMNS, mention_rows
+from hanpane.formats.records.mention_table import COLUMNS, mention_rows, mention_table
 from hanpane.formats.sources.source import Malformed, Source
 
+MENTION_SCHEMA = pa.schema({name: pa.list_(pa.string()) if kind == "list" else kind for name, kind in COLUMNS.items()})
 _ROWS_READ, _ROWS_WRITTEN = 64, 20_000
 
 
@@ -36,9 +37,19 @@ def _rows(source: Source) -> Iterator[dict[str, Any]]:
             raise Malformed(f"this is not a whole, sound Parquet file: {' '.join(str(error).split())}") from None
 
 
+def mention_batches(documents: Iterable[Document]) -> Iterator[pa.RecordBatch]:
+    """Yield the mentions under `MENTION_SCHEMA`."""
+    return _batches(mention_rows(documents), MENTION_SCHEMA)
+
+
+def _batches(rows: Iterator[tuple[Any, ...]], schema: pa.Schema) -> Iterator[pa.RecordBatch]:
+    while batch := list(islice(rows, _ROWS_WRITTEN)):
+        yield pa.record_batch(list(zip(*batch, strict=True)), schema=schema)
+
+
 def write(documents: Iterable[Document], out: IO[bytes]) -> None:
-    schema = pa.schema({name: pa.list_(pa.string()) if kind == "list" else kind for name, kind in COLUMNS.items()})
-    rows = mention_rows(documents)
+    header, rows = mention_table(documents)
+    schema = pa.schema([*MENTION_SCHEMA, *((name, pa.string()) for name in header[len(COLUMNS) :])])
     with pq.ParquetWriter(out, schema, compression="zstd") as writer:
-        while batch := list(islice(rows, _ROWS_WRITTEN)):
-            writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=schema))
+        for batch in _batches(rows, schema):
+            writer.write_batch(batch)

@@ -26,7 +26,7 @@ def read_tables(source: Source, recognise: Recogniser, *, short_rows: bool = Fal
     """Yield the table of a CSV or TSV file, or that of each sheet that is not empty.
 
     The header is the row that `recognise` rates highest. If it knows none, it is the first row with several cells,
-    so that the caller can name the columns. A `Malformed` raised while a row is in hand is reported with that row's place.
+    so that the caller can name the columns. A `Malformed` raised while a row is in hand gets that row's place.
 
     Args:
         short_rows: Fill up rows that end early. Otherwise they are taken for a broken line, and refused.

@@ -34,6 +34,7 @@ class Options:
     columns: Sequence[str] | None = None
     id_column: str | None = None
     annotated: bool = False
+    keep_columns: Sequence[str] = ()
 
 
 @dataclass(slots=True)
