@@ -19,9 +19,9 @@ class Linker:
     """Looks names up in an index that `hanpane index` wrote, or in the bundled one."""
 
     def __init__(self, index_folder: str | PathLike[str] | None = None) -> None:
-        self._stores = [Store(BUNDLED_INDEX if index_folder is None else Path(index_folder))]
-        if self._stores[0].manifest.get("with_bundled"):
-            self._stores.append(Store(BUNDLED_INDEX))
+        self.stores = [Store(BUNDLED_INDEX if index_folder is None else Path(index_folder))]
+        if self.stores[0].manifest.get("with_bundled"):
+            self.stores.append(Store(BUNDLED_INDEX))
         self._cached_search = lru_cache(_CACHED_NAMES)(self._search)
 
     def lookup(self, name: str) -> Identity | None:
@@ -30,7 +30,7 @@ class Linker:
 
     def is_current(self, mesh_id: str) -> bool:
         """Whether an id such as "MESH:D014508" is in the index's edition of MeSH, as a chemical or not."""
-        return any(store.has_mesh_id(mesh_id) for store in self._stores)
+        return any(store.has_mesh_id(mesh_id) for store in self.stores)
 
     def link(self, document: Document, definitions: Iterable[tuple[str, str]] = ()) -> None:
         """Fill in each mention's identity. `definitions` are the document's (short form, long form) pairs."""
@@ -56,7 +56,7 @@ class Linker:
         if len(name) < 20 and name[:1].isupper() and (formula := formula_key(name)):
             # After the key that keeps letter case, and before the one that cannot tell CoCl2 from COCl2.
             keys.insert(int(keys[0][0] == "="), formula)
-        for store in self._stores:
+        for store in self.stores:
             for key in keys:
                 if found := store.get(key):
                     return found

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from os import PathLike
 
 from hanpane.documents import Document
 from hanpane.linking.linker import Linker
 
 
-def linking_stages(index: str | PathLike[str] | None) -> list[Callable[[Document], Document]]:
-    return [partial(identify, Linker(index))]
+def linking_stages(linker: Linker, short_form_type: str | None = None) -> list[Callable[[Document], Document]]:
+    return [partial(identify, linker)]
 
 
 def identify(linker: Linker, document: Document) -> Document:

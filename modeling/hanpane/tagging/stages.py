@@ -23,11 +23,11 @@ def make_stages(
 ) -> list[Stage]:
     """The stages that Tagger's options ask for, in order."""
     link = link or index is not None or dictionary is not None
+    own_type = _SHORT_FORM_TYPE if _SHORT_FORM_TYPE in settings.mention_types else None
     stages: list[Stage] = []
     if settings.abbreviations or link:
         stages.append(note_definitions)
     if settings.abbreviations:
-        own_type = _SHORT_FORM_TYPE if _SHORT_FORM_TYPE in settings.mention_types else None
         two_letters = (
             settings.two_letter_abbreviations if two_letter_abbreviations is None else two_letter_abbreviations
         )
@@ -35,9 +35,10 @@ def make_stages(
     if threshold:
         stages.append(partial(keep_confident, threshold))
     if link:
+        from hanpane.linking.linker import Linker
         from hanpane.linking.stages import linking_stages
 
-        stages += linking_stages(index)
+        stages += linking_stages(Linker(index), own_type)
     return stages
 
 
