@@ -1,16 +1,21 @@
 """Make a trained model the package's default: python examples/bundle.py MODEL"""
 
-import os
 import shutil
 import sys
 from pathlib import Path
 
-import hanpane.models
 from hanpane import DEFAULT_MODEL
+from hanpane.training.publishing import auto_classes, model_files
 
-target, code = Path(DEFAULT_MODEL), Path(hanpane.models.__file__).parent
+HEADER = '"""Stands for the module of this name in hanpane.models. A wheel and `hanpane publish` carry that one."""\n\n'
+
+source, target = Path(sys.argv[1]), Path(DEFAULT_MODEL)
+files = {name: path.read_bytes() for name, path in model_files(source).items() if path.suffix != ".py"}
+for module, names in auto_classes(source).items():
+    # Loading the config sets up the pipeline, as the real code's config does.
+    pipeline = "import hanpane.auto\n" * (module == "configuration")
+    files[f"{module}.py"] = f"{HEADER}{pipeline}from hanpane.models.{module} import {', '.join(names)}\n".encode()
 shutil.rmtree(target, ignore_errors=True)
-shutil.copytree(sys.argv[1], target, ignore=shutil.ignore_patterns("checkpoints", "tensorboard", "*.py"))
-# Links keep one copy of the code in the repository. A wheel gets real files.
-for module in code.glob("[!_]*.py"):
-    (target / module.name).symlink_to(os.path.relpath(module, target))
+for name, content in files.items():
+    (target / name).parent.mkdir(parents=True, exist_ok=True)
+    (target / name).write_bytes(content)

@@ -1,16 +1,19 @@
 """Uploading to the Hugging Face Hub, for models and datasets alike. Nothing goes public unless that is asked for."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hanpane.errors import HanpaneError
 
 
-def upload(folder: Path, names: Sequence[str], repo_id: str, *, kind: str, public: bool, retry: Sequence[str]) -> str:
-    """Upload the named files of a "model" or a "dataset" in one commit, and give the repository's address.
+def upload(
+    folder: Path, files: Mapping[str, Path], repo_id: str, *, kind: str, public: bool, retry: Sequence[str]
+) -> str:
+    """Upload the files of a "model" or a "dataset" in one commit, and give the repository's address.
 
     Args:
+        files: By their names in the repository.
         retry: The command that would try again, without its folder, repository and options.
     """
     from huggingface_hub import CommitOperationAdd, HfApi
@@ -21,7 +24,7 @@ def upload(folder: Path, names: Sequence[str], repo_id: str, *, kind: str, publi
         is_private = api.repo_info(address.repo_id, repo_type=kind).private
         exposed = not public and not is_private
         if not exposed:
-            operations = [CommitOperationAdd(name, folder / name) for name in names]
+            operations = [CommitOperationAdd(name, path) for name, path in files.items()]
             api.create_commit(address.repo_id, operations, commit_message=f"Upload the {kind}", repo_type=kind)
         if public and is_private:
             api.update_repo_settings(address.repo_id, private=False, repo_type=kind)

@@ -1,11 +1,14 @@
 """A recipe from start to finish: stopping, resuming, several processes, publishing."""
 
 import json
+import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 import torch
@@ -16,8 +19,11 @@ from transformers import AutoModel, pipeline
 from hanpane import DEFAULT_MODEL, HanpaneError, Tagger
 from hanpane.cli.main import main
 from hanpane.runtimes.model_folder import ModelFolder
-from hanpane.training import arguments, run, run_folder
-from hanpane.training.checkpoints import ResumableTrainer
+from hanpane.training import arguments, finishing, run, run_folder
+from hanpane.training.card import write_card
+from hanpane.training.checkpoints import ResumableTrainer, last_whole_checkpoint
+from hanpane.training.publishing import model_files
+from hanpane.training.recipe import Card
 from hanpane.training.recipe_file import read_recipe
 
 from ..test_stored import STORED
@@ -55,7 +61,7 @@ def test_a_run_ends_in_a_model_with_its_export_card_and_curves(finished):
 @pytest.mark.parametrize(
     ("owner", "name", "call"),
     [
-        (ResumableTrainer, "_save_optimizer_and_scheduler", 2),
+        (ResumableTrainer, "save_optimizer", 2),
         (run, "describe_model", 1),
         (run_folder, "atomic_write", 2),
     ],
@@ -196,3 +202,52 @@ def test_a_revision_pins_a_model_on_the_hub(small_recipe, finished, hub):
         ModelFolder("tester/notes", "v2")
     with pytest.raises(HanpaneError, match="this is a folder"):
         ModelFolder(finished, first)
+
+
+@pytest.mark.parametrize("text", ["${oc.env:HOME}", "costs ${", "???", r"\${a} 5%20 é"])
+def test_a_recipes_text_stays_text(small_recipe, tmp_path, text):
+    (tmp_path / "a.yaml").write_text(json.dumps({"extends": str(small_recipe), "card": {"title": "A", "notes": text}}))
+    (tmp_path / "b.yaml").write_text(
+        json.dumps({"extends": "a.yaml", "card": {"title": text}, "train": {"paths": text}})
+    )
+    recipe = read_recipe(tmp_path / "b.yaml", [f"card.description={json.dumps(text)}"])
+    assert [recipe.card.title, recipe.card.notes, recipe.card.description, *recipe.train[0].paths] == [text] * 4
+
+
+def test_a_checkpoint_with_a_pickle_is_refused(tmp_path):
+    (tmp_path / "checkpoint-5").mkdir()
+    (tmp_path / "checkpoint-5/rng_state.pth").touch()
+    with pytest.raises(HanpaneError, match=r"rng_state\.pth.*pickle"):
+        last_whole_checkpoint(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize("with_export", [True, False])
+def test_no_file_is_mapped_when_its_folder_moves(small_recipe, tmp_path, monkeypatch, with_export):
+    def rename(folder, target):
+        assert not [line for line in Path("/proc/self/maps").read_text().splitlines() if str(tmp_path) in line]
+        os.rename(folder, target)  # noqa: PTH104
+
+    monkeypatch.setattr(finishing, "can_export", lambda _: with_export)
+    with stopped_in(ResumableTrainer, "save_optimizer", 2):
+        train(small_recipe, tmp_path, "training.max_steps=16")
+    monkeypatch.setattr(Path, "rename", rename)
+    assert train(small_recipe, tmp_path, "training.max_steps=16")
+
+
+@pytest.mark.parametrize(("name", "type"), [("Données (été).jsonl", "donnees-ete-jsonl"), ("化学", "unknown")])
+def test_a_cards_dataset_type_is_ascii(finished, tmp_path, name, type):
+    shutil.copytree(finished, tmp_path, dirs_exist_ok=True)
+    record = json.loads((finished / "training.json").read_text())
+    record["results"][0]["name"] = name
+    write_card(tmp_path, Card(), record)
+    result = ModelCard.load(tmp_path / "README.md").data.eval_results[0]
+    assert (result.dataset_name, result.dataset_type) == (name, type)
+
+
+def test_the_bundled_folder_loads_as_remote_code_and_is_published_with_the_real_code():
+    assert not [path for path in Path(DEFAULT_MODEL).iterdir() if path.is_symlink()]
+    tagger = pipeline("ner", model=DEFAULT_MODEL, aggregation_strategy="simple", trust_remote_code=True)
+    assert [entity["word"] for entity in tagger("We added 2,4-dinitrophenol.")] == ["2,4-dinitrophenol"]
+    code = {name: path.read_text() for name, path in model_files(DEFAULT_MODEL).items() if name.endswith(".py")}
+    assert "class CRF" in code["crf.py"] and not re.search(r"^\s*(from|import) hanpane", "".join(code.values()), re.M)

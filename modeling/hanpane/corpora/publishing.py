@@ -83,7 +83,8 @@ def push_dataset(folder: str | PathLike[str], repo_id: str, *, public: bool = Fa
         if not (folder / name).is_file():
             raise InputError(folder / name, "this file is missing; run the data script again")
 
-    return upload(folder, names, repo_id, kind="dataset", public=public, retry=["python", "data_scripts/push.py"])
+    files = {name: folder / name for name in names}
+    return upload(folder, files, repo_id, kind="dataset", public=public, retry=["python", "data_scripts/push.py"])
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:

@@ -22,6 +22,7 @@ def training_arguments(recipe: Recipe, checkpoints: Path) -> TrainingArguments:
         "output_dir": str(checkpoints),
         "train_sampling_strategy": "sequential",  # the windows shuffle themselves
         "remove_unused_columns": False,
+        "save_only_model": True,  # ResumableTrainer saves the rest
         "bf16": precision == "bf16",
         "fp16": precision == "fp16",
     }

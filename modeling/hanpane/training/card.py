@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -72,12 +73,18 @@ def _model_index(title: str, results: list[dict[str, Any]]) -> dict[str, Any]:
     entries = [
         {
             "task": {"type": "token-classification"},
-            "dataset": {"name": row["name"], "type": re.sub(r"\W+", "-", row["name"].lower()), "split": row["split"]},
+            "dataset": {"name": row["name"], "type": _dataset_type(row["name"]), "split": row["split"]},
             "metrics": [{"type": key, "name": name, "value": row[key]} for key, name in _METRICS.items() if key in row],
         }
         for row in results
     ]
     return {"name": title, "results": entries}
+
+
+def _dataset_type(name: str) -> str:
+    """The Hub refuses a card whose dataset type is not like a repository's name."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return "-".join(re.findall("[a-z0-9]+", plain.lower())) or "unknown"
 
 
 def _results(results: list[dict[str, Any]]) -> str:

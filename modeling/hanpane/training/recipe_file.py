@@ -2,14 +2,18 @@
 
 import dataclasses
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from functools import reduce
 from os import PathLike
 from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
+from urllib.parse import quote, unquote
 
 import yaml
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
 from hanpane.errors import HanpaneError, InputError
 from hanpane.training.recipe import Recipe, check_keys
@@ -20,6 +24,7 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"\d+(\.\d*)?[eE][-+]?\d+$"), list("0123456789"))
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)  # a run's folder may be a date
 
 
 def read_recipe(path: str | PathLike[str], overrides: Collection[str] = ()) -> Recipe:
@@ -30,12 +35,7 @@ def read_recipe(path: str | PathLike[str], overrides: Collection[str] = ()) -> R
     """
     fields = _read_fields(Path(path), ())
     try:
-        for override in overrides:
-            if override.startswith("overlay="):
-                fields = _merge(fields, _read_fields(Path(override.partition("=")[2]), ()))
-            else:
-                _override(fields, override)
-        return _convert(fields, Recipe, "the recipe")
+        return _convert(reduce(_override, overrides, fields), Recipe, "the recipe")
     except HanpaneError as error:
         raise InputError(path, str(error)) from error
 
@@ -51,26 +51,45 @@ def _read_fields(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     except (yaml.YAMLError, HanpaneError) as error:
         raise InputError(path, " ".join(str(error).split())) from error
     inherited = [_read_fields(path.parent / parent, (*children, path.resolve())) for parent in parents]
-    return reduce(_merge, [*inherited, own])
-
-
-def _merge(old: Any, new: Any) -> Any:
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return new
-    return old | {key: _merge(old.get(key), value) for key, value in new.items()}
-
-
-def _override(fields: Any, override: str) -> None:
-    dotted, equals, value = override.partition("=")
-    *parents, key = dotted.split(".")
     try:
-        for parent in parents:
-            fields = fields[int(parent)] if isinstance(fields, list) else fields.setdefault(parent, {})
-        if not equals:
-            raise ValueError
-        fields[key] = yaml.load(value, _Loader)
-    except (ValueError, LookupError, TypeError, AttributeError, yaml.YAMLError):
-        raise HanpaneError(f"cannot apply {override!r}; an override looks like training.seed=2") from None
+        return reduce(_merge, [*inherited, own])
+    except OmegaConfBaseException as error:
+        raise InputError(path, f"{error.full_key}: {str(error).splitlines()[0]}") from error
+
+
+def _merge(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    # One source may stand for a list of them, and OmegaConf puts neither in the other's place.
+    old = {key: value for key, value in old.items() if isinstance(value, list) == isinstance(new.get(key, value), list)}
+    return _plain(OmegaConf.merge(_inert(old), _inert(new)))
+
+
+def _override(fields: dict[str, Any], override: str) -> dict[str, Any]:
+    key, equals, value = override.partition("=")
+    if key == "overlay":
+        return _merge(fields, _read_fields(Path(value), ()))
+    with suppress(OmegaConfBaseException, ValueError, TypeError, yaml.YAMLError):
+        if equals:
+            config = OmegaConf.create(_inert(fields))
+            OmegaConf.update(config, key, _inert(yaml.load(value, _Loader)), merge=False)
+            return _plain(config)
+    raise HanpaneError(f"cannot apply {override!r}; an override looks like training.seed=2")
+
+
+def _inert(value: Any) -> Any:
+    """OmegaConf gives `${...}` and `???` a meaning, and a recipe does not."""
+    return _each_text(quote, value)
+
+
+def _plain(config: Any) -> Any:
+    return _each_text(unquote, OmegaConf.to_container(config))
+
+
+def _each_text(change: Callable[[str], str], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _each_text(change, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_each_text(change, item) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _convert(value: Any, kind: Any, place: str) -> Any:

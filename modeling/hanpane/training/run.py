@@ -109,9 +109,9 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
         processing_class=tokenizer,
         data_collator=collator,
         callbacks=[TensorBoardCallback(SummaryWriter(folder.curves))] if is_first else [],
+        checkpoint=last_whole_checkpoint(folder.checkpoints),
     )
-    checkpoint = last_whole_checkpoint(folder.checkpoints)
-    trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+    trainer.run()
     trainer.accelerator.wait_for_everyone()  # all have read the best checkpoint, which is about to go
     if is_first:
         if recipe.paraphrase and not recipe.paraphrase.keep_decoder:

@@ -1,5 +1,6 @@
 """The folder that a run writes. A finished model in it is replaced only when asked, and only by a finished one."""
 
+import gc
 import json
 import shutil
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from hanpane.errors import InputError
 from hanpane.formats import atomic_write
 from hanpane.models.lexicon import NAMES_FILE
-from hanpane.runtimes.model_folder import CONFIG_FILE, EXPORT_FOLDER, reading
+from hanpane.runtimes.model_folder import CONFIG_FILE, EXPORT_FOLDER, SKIM_FILE, reading
 
 _HOW_TO_OVERWRITE = "choose another folder, or add --overwrite (overwrite=true for a recipe)"
 
@@ -56,11 +57,12 @@ class RunFolder:
             file.write(text.encode())
 
     def finish_draft(self) -> None:
+        gc.collect()  # Windows cannot rename the folder while a model that was scored still maps its files
         self.draft.rename(self._finished)
 
     def install(self) -> None:
         """Without its config a folder is no model, so that goes first and comes back last. A rerun can repeat this."""
-        for name in (CONFIG_FILE, NAMES_FILE):
+        for name in (CONFIG_FILE, NAMES_FILE, SKIM_FILE):
             (self.path / name).unlink(missing_ok=True)
         shutil.rmtree(self.path / EXPORT_FOLDER, ignore_errors=True)
         shutil.copytree(self._finished, self.path, ignore=shutil.ignore_patterns(CONFIG_FILE), dirs_exist_ok=True)

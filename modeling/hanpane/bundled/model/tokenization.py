@@ -1,1 +1,3 @@
-../../models/tokenization.py
+"""Stands for the module of this name in hanpane.models. A wheel and `hanpane publish` carry that one."""
+
+from hanpane.models.tokenization import HanPaNETokenizer

@@ -1,1 +1,0 @@
-../../models/character_lm.py

@@ -1,1 +1,0 @@
-../../models/decoder_words.py

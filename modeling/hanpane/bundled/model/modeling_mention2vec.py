@@ -1,1 +1,0 @@
-../../models/modeling_mention2vec.py

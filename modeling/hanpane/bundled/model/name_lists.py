@@ -1,1 +1,0 @@
-../../models/name_lists.py

@@ -1,1 +1,0 @@
-../../models/plain_text.py

@@ -1,1 +1,0 @@
-../../models/span_typing.py

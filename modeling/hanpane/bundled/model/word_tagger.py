@@ -1,1 +1,0 @@
-../../models/word_tagger.py
