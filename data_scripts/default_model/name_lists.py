@@ -1,21 +1,16 @@
 """Write the default model's two further lists for the dictionary feature: substances.txt and brands.txt."""
 
 import argparse
-import csv
-import lzma
 import re
 from collections import Counter
 from pathlib import Path
+
+from tables import rows
 
 from hanpane.formats import read_documents
 
 # A brand that running text writes in lower case this often, and not as a chemical, is an ordinary word.
 ORDINARY_USES = 3
-
-
-def rows(folder, table):
-    with lzma.open(folder / f"{table}.tsv.xz", "rt", encoding="utf-8") as file:
-        yield from csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
 
 
 def ordinary_words(path):
