@@ -42,7 +42,7 @@ validation:
   paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
   only_ids: examples/configs/chemdner-validation.txt
   name: CHEMDNER
-skim: {reach: 8}
+skim: {reach: 4}
 noise:
   line_breaks: 0.04
   upper_case: 0.02
@@ -50,7 +50,7 @@ noise:
   table_cells: 0.02
 precision: auto
 training:
-  max_steps: 16000
+  max_steps: 18000
   per_device_train_batch_size: 32
   learning_rate: 0.004
   adam_beta2: 0.98
@@ -58,7 +58,7 @@ training:
   max_grad_norm: 0.25
   warmup_steps: 500
   lr_scheduler_type: warmup_stable_decay
-  lr_scheduler_kwargs: {num_decay_steps: 11000, decay_type: linear}
+  lr_scheduler_kwargs: {num_decay_steps: 12600, decay_type: linear}
   load_best_model_at_end: false  # the validation abstracts cannot tell late checkpoints apart
   eval_steps: 2000
   save_steps: 2000

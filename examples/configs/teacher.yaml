@@ -6,7 +6,6 @@ card: {title: A teacher for the chemical student}
 model:
   hidden_size: 256
   num_hidden_layers: 2
-  consistency: 0.8
   abbreviations: true
 lexicon:
   synonyms: sources/synonyms

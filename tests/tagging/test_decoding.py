@@ -16,7 +16,7 @@ from hanpane.tagging.decoding import decode
 @pytest.mark.parametrize(("scheme", "types"), [("BIOES", ["A"]), ("BIOES", ["A", "B"]), ("BIO", ["A", "B"])])
 def test_skipping_words_changes_no_path(scheme, types, seed):
     random = np.random.default_rng(seed)
-    settings = Settings(types, 0, scheme, consistency=0, mention_bias=0, temperature=1, abbreviations=False)
+    settings = Settings(types, 0, scheme, mention_bias=0, temperature=1, abbreviations=False)
     crf = CRF(settings.scheme.size, allowed=settings.scheme.allowed)
     crf.transitions.data = torch.tensor(random.normal(size=crf.transitions.shape))
     lexicon = Lexicon([], [])
@@ -37,7 +37,7 @@ def test_skipping_words_changes_no_path(scheme, types, seed):
 
 @pytest.mark.parametrize(("temperature", "expected"), [(1, 0.9), (2, 0.75)])
 def test_the_temperature_divides_a_spans_log_odds(temperature, expected):
-    settings = Settings(["A"], 0, "BIO", consistency=0, mention_bias=0, temperature=temperature, abbreviations=False)
+    settings = Settings(["A"], 0, "BIO", mention_bias=0, temperature=temperature, abbreviations=False)
     lexicon = Lexicon([], [])
     runtime = SimpleNamespace(xp=np, transitions=np.zeros((4, 4)), to_device=np.asarray, to_numpy=np.asarray)
     spans = decode(np.log([[1, 9, 1]]), lexicon.encode([lexicon.split("w")]), settings, runtime)

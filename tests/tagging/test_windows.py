@@ -3,9 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from hanpane.models.lexicon import Lexicon
 from hanpane.runtimes import windows
-from hanpane.tagging.consistency import consistency_shifts
 
 
 def test_each_word_is_kept_once_with_context_from_its_own_text():
@@ -31,10 +29,3 @@ def test_passages_cover_the_text_and_cut_no_word(unit, monkeypatch):
     assert len(parts) > 1 and "".join(parts) == text
     assert not any(left[-1].isalpha() and right[0].isalpha() for left, right in pairwise(parts))
     assert "." not in unit or all(part.startswith("Some") for part in parts)
-
-
-def test_consistency_moves_a_word_towards_its_mean_in_its_own_text():
-    lexicon = Lexicon([], [])
-    encoded = lexicon.encode([lexicon.split("lead C lead C 12 12"), lexicon.split("lead")])
-    shifts = consistency_shifts(np.array([60.0, 1, -2, 9, 1, 9, 50]), encoded, 0.8)
-    assert shifts.tolist() == [-2, 0, 2, 0, 0, 0, 0]

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, count, repeat
 from os import PathLike
@@ -23,6 +23,8 @@ SPECIAL_WORDS = ["[PAD]", "[UNK]"]
 SPELLING_WIDTH = 32
 LEXICON_FILE = "lexicon.json"
 NAMES_FILE = "names.safetensors"
+# From the forms, form ids, gaps and bounds of some texts, as in `EncodedTexts`, to a boolean for each word.
+WordChoice = Callable[[list[str], np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass
@@ -37,19 +39,6 @@ class EncodedTexts:
     spacing_ids: np.ndarray
     name_places: np.ndarray
     bounds: np.ndarray
-
-    def only(self, kept: np.ndarray) -> Self:
-        """The same texts without the words that are not marked. Each word keeps its own gaps."""
-        words = np.flatnonzero(kept)
-        form_ids = self.form_ids[words]
-        used = np.bincount(form_ids, minlength=len(self.forms)) > 0
-        by_word = (self.starts, self.ends, self.gaps, self.spacing_ids, self.name_places)
-        starts, ends, gaps, spacing_ids, name_places = (array.take(words, axis=0) for array in by_word)
-        gaps[1:][np.diff(words) > 1] = BREAK  # No mention crosses what is left out.
-        bounds = words.searchsorted(self.bounds)
-        gaps[bounds[bounds < len(words)]] = BREAK
-        forms = list(compress(self.forms, used.tolist()))
-        return type(self)(forms, (used.cumsum() - 1)[form_ids], starts, ends, gaps, spacing_ids, name_places, bounds)
 
 
 def padded_positions(firsts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -110,7 +99,8 @@ class Lexicon:
             return given_words(text, spans)
         return split_words(text, lambda form: word_key(form) in self.word_ids)
 
-    def encode(self, texts: Sequence[Words]) -> EncodedTexts:
+    def encode(self, texts: Sequence[Words], choose: WordChoice | None = None) -> EncodedTexts:
+        """With `choose`, only the words that it marks are kept. Each keeps its own spacing."""
         bounds = np.cumsum([0, *(len(words.forms) for words in texts)])
         numbers: dict[str, int] = defaultdict(count().__next__)
         every_form = chain.from_iterable(words.forms for words in texts)
@@ -119,6 +109,13 @@ class Lexicon:
         nothing = np.zeros(0, np.int64)
         starts, ends, gaps = (np.concatenate([nothing, *(words[field] for words in texts)]) for field in (1, 2, 3))
         spacing_ids = gaps * GAP_KINDS + np.append(gaps, BREAK)[1:]
+        if choose:
+            kept = np.flatnonzero(choose(forms, form_ids, gaps, bounds))
+            form_ids, starts, ends, gaps, spacing_ids = (a[kept] for a in (form_ids, starts, ends, gaps, spacing_ids))
+            gaps[np.diff(kept, prepend=-2) > 1] = BREAK  # No mention crosses what is left out.
+            used = np.bincount(form_ids, minlength=len(forms)) > 0
+            forms, form_ids = list(compress(forms, used.tolist())), (used.cumsum() - 1)[form_ids]
+            bounds = kept.searchsorted(bounds)
         name_places = self.names.places(forms, form_ids, gaps) if self.names else np.zeros((len(gaps), 0), np.int64)
         return EncodedTexts(forms, form_ids, starts, ends, gaps, spacing_ids, name_places, bounds)
 

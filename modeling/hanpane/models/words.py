@@ -11,7 +11,7 @@ from .plain_text import plain_string, plain_text
 
 _LOWER = "a-z\u00df-\u00f6\u00f8-\u024f"
 WORD = re.compile(f"([{_LOWER}]+|[A-Z]+[{_LOWER}]*|[0-9]+|\\S)")
-_DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 # What stands between two words. No mention crosses a BREAK: a tab, an empty line or the edge of the text.
 JOINED, SPACE, NEWLINE, BREAK = range(4)
@@ -33,7 +33,8 @@ def word_key(form: str) -> str:
 
 
 def digits_as_zero(text: str) -> str:
-    return text.translate(_DIGITS_AS_ZERO)
+    # In UTF-8 a digit's byte is never part of another character, and bytes translate many times as fast.
+    return text.encode(errors="surrogatepass").translate(_DIGITS_AS_ZERO).decode(errors="surrogatepass")
 
 
 def split_words(text: str, is_known_word: Callable[[str], bool] = lambda _: True) -> Words:

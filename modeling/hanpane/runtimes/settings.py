@@ -15,7 +15,6 @@ class Settings:
     mention_types: list[str]
     mention_hidden_size: int
     tag_scheme: str
-    consistency: float
     mention_bias: float
     temperature: float
     abbreviations: bool

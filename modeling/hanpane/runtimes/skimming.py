@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hanpane.models.lexicon import EncodedTexts
 from hanpane.models.words import JOINED, digits_as_zero
 
 
@@ -21,13 +20,11 @@ class Skimmer:
     ordinary: frozenset[str]
     reach: int
 
-    def could_be_names(self, forms: Sequence[str]) -> np.ndarray:
+    def __call__(self, forms: Sequence[str], form_ids: np.ndarray, gaps: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        """Mark the words to read."""
         keys = digits_as_zero("\n".join(forms)).split("\n")
-        return ~np.fromiter(map(self.ordinary.__contains__, keys), bool, len(forms))
-
-    def words_to_read(self, encoded: EncodedTexts) -> np.ndarray:
-        marked = self.could_be_names(encoded.forms)[encoded.form_ids]
-        return within_reach(marked, encoded.gaps != JOINED, encoded.bounds, self.reach)
+        is_ordinary = np.fromiter(map(self.ordinary.__contains__, keys), bool, len(forms))
+        return within_reach(~is_ordinary[form_ids], gaps != JOINED, bounds, self.reach)
 
 
 def within_reach(marked: np.ndarray, spaced: np.ndarray, bounds: np.ndarray, reach: int) -> np.ndarray:

@@ -11,7 +11,6 @@ from hanpane.models.words import BREAK
 from hanpane.runtimes.runtime import Runtime
 from hanpane.runtimes.settings import Settings
 from hanpane.runtimes.windows import length_groups
-from hanpane.tagging.consistency import consistency_shifts
 from hanpane.tagging.margins import mention_margins
 
 # Words whose margin is this far below zero are O, and add next to nothing to any mention's probability. Without them
@@ -37,9 +36,6 @@ def decode(emissions: np.ndarray, encoded: EncodedTexts, settings: Settings, run
     after_break = encoded.gaps == BREAK
     by_tag = np.array(emissions.T, np.float64, order="C")
     by_tag[0] -= settings.mention_bias
-    if settings.consistency:
-        margins = mention_margins(by_tag, after_break, scheme, transitions)
-        by_tag[0] -= consistency_shifts(margins, encoded, settings.consistency)
     in_doubt = mention_margins(by_tag, after_break, scheme, transitions) > -CERTAIN_MARGIN
     firsts, lengths = _open_stretches(in_doubt, after_break)
 

@@ -74,9 +74,8 @@ class Finder:
 
     def find(self, batch: Sequence[Passage]) -> list[list[Mention]]:
         """Give each passage's mentions, with offsets that count in its document."""
-        encoded = self.lexicon.encode([self.lexicon.split(passage.text, passage.words) for passage in batch])
-        if self.skimmer:
-            encoded = encoded.only(self.skimmer.words_to_read(encoded))
+        words = [self.lexicon.split(passage.text, passage.words) for passage in batch]
+        encoded = self.lexicon.encode(words, self.skimmer)
         found: list[list[Mention]] = [[] for _ in batch]
         if not encoded.forms:
             return found
