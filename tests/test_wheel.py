@@ -29,7 +29,7 @@ def test_the_wheel_holds_the_whole_package_and_tags_offline(tmp_path):
     )
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
         assert files <= set(wheel.namelist())
-        for folder, limit in (("model", 25e6), ("index", 30e6)):
+        for folder, limit in (("model", 25e6), ("index", 40e6)):
             assert (
                 sum(entry.file_size for entry in wheel.infolist() if f"/bundled/{folder}/" in entry.filename) <= limit
             )

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hanpane.models import name_lists
 from hanpane.models.lexicon import UNKNOWN, Lexicon
 from hanpane.models.name_lists import NameLists
-from hanpane.models.plain_text import plain_string
-from hanpane.models.words import BREAK, JOINED, NEWLINE, SPACE, split_words
+from hanpane.models.plain_text import plain_string, plain_text
+from hanpane.models.words import BREAK, JOINED, NEWLINE, SPACE, WORD, split_words
 
 AWKWARD = "abAB12 -\n\r\t\xad\u200b\u0301\ufb01\u2162\u2082\u2122\u2013\xbd\u338f\ud800\U0001d400"
 
@@ -99,3 +99,19 @@ def test_look_up():
     assert word_ids.tolist() == [2, 3, UNKNOWN, UNKNOWN]
     assert char_ids[2, :3].tolist() == [2, UNKNOWN, 0]
     assert char_ids[3].tolist() == [2] * 31 + [3]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_splitting_agrees_with_the_pattern_alone_and_in_a_batch(seed):
+    random = Random(seed)
+    pieces = [*"aaAA11--(ßα中😀\ud800\x00\x1c\u1680\u0301ﬁ  \t\n\r", "-\n", "\r\n"]
+    texts = ["".join(random.choices(pieces, k=random.choice([0, 1, 30]))) for _ in range(60)]
+    lexicon = Lexicon([], [])
+    for text in texts:
+        parts = WORD.split(plain_text(text, lambda _: False).text)
+        gaps = [3 if "\t" in gap else min(max(map(gap.count, "\r\n")), 2) + bool(gap) for gap in parts[:-1:2]]
+        words = lexicon.split(text)
+        assert (words.forms, words.gaps.tolist()[1:]) == (parts[1::2], gaps[1:])
+    together, apart = lexicon.split_and_encode(texts), lexicon.encode(list(map(lexicon.split, texts)))
+    assert together.forms == apart.forms
+    assert all(np.array_equal(value, getattr(apart, name)) for name, value in list(vars(together).items())[1:])

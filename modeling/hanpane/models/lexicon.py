@@ -101,13 +101,24 @@ class Lexicon:
 
     def encode(self, texts: Sequence[Words], choose: WordChoice | None = None) -> EncodedTexts:
         """With `choose`, only the words that it marks are kept. Each keeps its own spacing."""
-        bounds = np.cumsum([0, *(len(words.forms) for words in texts)])
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        every_form = chain.from_iterable(words.forms for words in texts)
-        form_ids = np.fromiter(map(numbers.__getitem__, every_form), np.int64, bounds[-1])
-        forms = list(numbers)
         nothing = np.zeros(0, np.int64)
         starts, ends, gaps = (np.concatenate([nothing, *(words[field] for words in texts)]) for field in (1, 2, 3))
+        joined = Words(list(chain.from_iterable(words.forms for words in texts)), starts, ends, gaps)
+        return self._encode(joined, np.cumsum([0, *(len(words.forms) for words in texts)]), choose)
+
+    def split_and_encode(self, texts: Sequence[str], choose: WordChoice | None = None) -> EncodedTexts:
+        """As `encode` on each text's `split`, but in one pass over them all."""
+        forms, starts, ends, gaps = self.split("\t".join(texts))
+        offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        bounds = starts.searchsorted(offsets)
+        shifts = offsets[:-1].repeat(np.diff(bounds))
+        return self._encode(Words(forms, starts - shifts, ends - shifts, gaps), bounds, choose)
+
+    def _encode(self, words: Words, bounds: np.ndarray, choose: WordChoice | None) -> EncodedTexts:
+        every_form, starts, ends, gaps = words
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        form_ids = np.fromiter(map(numbers.__getitem__, every_form), np.int64, len(every_form))
+        forms = list(numbers)
         spacing_ids = gaps * GAP_KINDS + np.append(gaps, BREAK)[1:]
         if choose:
             kept = np.flatnonzero(choose(forms, form_ids, gaps, bounds))

@@ -19,6 +19,7 @@ MAX_LISTS = 8
 MAX_NAME_WORDS = 10
 _MODULUS = 4_294_966_769
 _FILTER_SHIFT = 9
+_SHARED = 2  # in the filter, where any other entry is zero or odd
 _CACHED_WORDS = 100_000
 _LONGEST_CACHED_WORD = 64
 
@@ -27,6 +28,10 @@ def _hash_and_shift(text: str) -> tuple[int, int]:
     """The bytes as one number, so that `hash(a + b) == (hash(a) * shift(b) + hash(b)) % modulus`."""
     data = text.lower().encode("utf-8", "surrogatepass")
     return int.from_bytes(data) % _MODULUS, pow(256, len(data), _MODULUS)
+
+
+def _reduced(numbers: np.ndarray) -> np.ndarray:
+    return numbers - numbers // _MODULUS * _MODULUS  # numpy divides by a constant far faster than it takes remainders
 
 
 class _PackedHashes(dict[str, bytes]):
@@ -74,8 +79,9 @@ class NameLists:
     @cached_property
     def _filter(self) -> np.ndarray:
         """Rules out most hashes with one look-up, which costs a tenth of a binary search."""
-        present = np.zeros(1 << (32 - _FILTER_SHIFT), bool)
-        present[self.hashes >> _FILTER_SHIFT] = True
+        present = np.zeros(1 << (32 - _FILTER_SHIFT), np.uint8)
+        present[self.hashes >> _FILTER_SHIFT] = self.hashes | 1  # tells apart most hashes that share a slot
+        present[self.hashes[1:][np.diff(self.hashes >> _FILTER_SHIFT) == 0] >> _FILTER_SHIFT] = _SHARED
         return present
 
     def places(self, forms: Sequence[str], form_ids: np.ndarray, gaps: np.ndarray) -> np.ndarray:
@@ -83,15 +89,16 @@ class NameLists:
         packed = np.frombuffer(b"".join(map(self._packed.__getitem__, forms)), np.uint64)
         hashes, shifts = packed[::2].take(form_ids), packed[1::2].take(form_ids)
         spaced = gaps != JOINED
-        next_hashes = np.where(spaced, (shifts * ord(" ") + hashes) % _MODULUS, hashes)
-        next_shifts = np.where(spaced, shifts * 256 % _MODULUS, shifts)
+        next_hashes = _reduced(shifts * spaced * ord(" ") + hashes)
+        next_shifts = _reduced(shifts * spaced * 255 + shifts)
         stretches = np.cumsum(gaps == BREAK)
 
         places = np.full((len(form_ids), self.count), UNMATCHED, np.int64)
         for last in range(min(MAX_NAME_WORDS, len(form_ids))):  # ascending, so that longer matches overwrite
             if last:
-                hashes = (hashes[:-1] * next_shifts[last:] + next_hashes[last:]) % _MODULUS
-            starts = np.flatnonzero(self._filter.take((hashes >> _FILTER_SHIFT).view(np.int64)))
+                hashes = _reduced(hashes[:-1] * next_shifts[last:] + next_hashes[last:])
+            marks = self._filter.take((hashes >> _FILTER_SHIFT).view(np.int64))
+            starts = np.flatnonzero((marks == hashes.astype(np.uint8) | 1) | (marks == _SHARED))
             keys = hashes[starts].astype(np.uint32)
             rows = np.searchsorted(self.hashes, keys).clip(max=len(self.hashes) - 1)
             found = (self.hashes[rows] == keys) & (stretches[starts] == stretches[starts + last])

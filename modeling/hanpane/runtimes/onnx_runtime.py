@@ -35,7 +35,7 @@ class _Graph:
 class OnnxRuntime:
     kind = "onnx"
     xp: ModuleType = np
-    characters_a_batch = 100_000
+    characters_a_batch = 200_000
 
     def __init__(self, folder: ModelFolder, lexicon: Lexicon) -> None:
         self.lexicon = lexicon

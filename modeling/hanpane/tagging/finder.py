@@ -74,8 +74,11 @@ class Finder:
 
     def find(self, batch: Sequence[Passage]) -> list[list[Mention]]:
         """Give each passage's mentions, with offsets that count in its document."""
-        words = [self.lexicon.split(passage.text, passage.words) for passage in batch]
-        encoded = self.lexicon.encode(words, self.skimmer)
+        lexicon = self.lexicon
+        if lexicon.keeps_given_words:
+            encoded = lexicon.encode([lexicon.split(passage.text, passage.words) for passage in batch], self.skimmer)
+        else:
+            encoded = lexicon.split_and_encode([passage.text for passage in batch], self.skimmer)
         found: list[list[Mention]] = [[] for _ in batch]
         if not encoded.forms:
             return found
