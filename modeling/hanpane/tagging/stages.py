@@ -38,7 +38,13 @@ def make_stages(
         from hanpane.linking.linker import Linker
         from hanpane.linking.stages import linking_stages
 
-        stages += linking_stages(Linker(index), own_type)
+        linker = Linker(index)
+        stages += linking_stages(linker, own_type)
+        if dictionary is not None:
+            from hanpane.linking.dictionary import Dictionary
+            from hanpane.tagging.dictionary_stage import DictionaryStage
+
+            return [DictionaryStage(Dictionary(dictionary, linker), stages, settings.mention_types)]
     return stages
 
 

@@ -1,0 +1,91 @@
+"""The stage that gives a user's dictionary the last word."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+
+from hanpane.documents import Document, Identity, Mention
+from hanpane.linking.dictionary import Action, Dictionary
+
+_Span = tuple[int, int]
+
+_CODE = re.compile(r"[A-Za-z]{1,6}\W?\d[\d,-]*[A-Za-z]?")
+# LAB-17 is not the start of LAB-17-2, nor CP-47 that of CP-47,497.
+_NUMBER_GOES_ON = re.compile(r"(?<=\d)[-‐‑.,]\d")
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<![^\s/,;])[^\s/,;]*$"), re.compile(r"[^\s/,;]*")
+_LOCANT_OR_BRACKET = re.compile(r"[\d(\[{]")
+
+
+class DictionaryStage:
+    """Runs other stages between two applications of a dictionary.
+
+    The first lets them build on its names, as in "foo glycol (FG)". The second overrules what they add or widen.
+    """
+
+    def __init__(
+        self, dictionary: Dictionary, stages: Sequence[Callable[[Document], Document]], types: Sequence[str]
+    ) -> None:
+        self._dictionary, self._stages = dictionary, stages
+        chemical = next((type for type in types if "chem" in type.lower()), types[0] if types else "")
+        self._name_type = "TRIVIAL" if "TRIVIAL" in types else chemical
+        self._code_type = "IDENTIFIER" if "IDENTIFIER" in types else self._name_type
+
+    def __call__(self, document: Document) -> Document:
+        text = document.text
+        found = {span for span in self._dictionary.names.find(text) if not _NUMBER_GOES_ON.match(text, span[1])}
+        self._apply(document, found)
+        for stage in self._stages:
+            document = stage(document)
+        self._apply(document, found)
+        return document
+
+    def _apply(self, document: Document, found: set[_Span]) -> None:
+        meaning_of = self._dictionary.meaning_of
+        others = [mention for mention in document.mentions if meaning_of(mention.text) is not Action.IGNORE]
+        spans = found | {(mention.start, mention.end) for mention in others if meaning_of(mention.text)}
+        if own := self._mentions_at(document.text, spans, others):
+            ends = [mention.end for mention in own]
+            others = [mention for mention in others if not _overlapping(mention.start, mention.end, own, ends)]
+        document.mentions = sorted(own + others, key=lambda mention: mention.start)
+
+    def _mentions_at(self, text: str, spans: Iterable[_Span], others: list[Mention]) -> list[Mention]:
+        """Of names that overlap, the first is taken, and the longest of those that start together."""
+        own: list[Mention] = []
+        ends = [mention.end for mention in others]
+        for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+            name = text[start:end]
+            meaning = self._dictionary.meaning_of(name)
+            if meaning in (None, Action.IGNORE) or (own and start < own[-1].end):
+                continue
+            other = _overlapping(start, end, others, ends)
+            if other and (other.start, other.end) == (start, end):
+                mention = other
+            elif other and self._is_part_of(other, start, end, meaning is Action.LINK):
+                continue
+            else:
+                type = self._code_type if _CODE.fullmatch(name) else self._name_type
+                mention = Mention(start, end, name, type, ids=[])
+            mention.score = 1.0
+            if isinstance(meaning, Identity):
+                mention.identify(meaning)
+            own.append(mention)
+        return own
+
+    def _is_part_of(self, whole: Mention, start: int, end: int, has_no_identity: bool) -> bool:
+        """Whether a name is only a piece of a longer one, as phenol is in "4-(aminomethyl)phenol"."""
+        if not (whole.start <= start and end <= whole.end):
+            return False
+        before = _JOINED_BEFORE.search(whole.text[: start - whole.start])
+        after = _JOINED_AFTER.match(whole.text, end - whole.start)
+        joined = (before[0] if before else "") + (after[0] if after else "")
+        if joined.strip("()[]{}") and _LOCANT_OR_BRACKET.search(joined):
+            return True
+        if not (joined.strip("®™") or has_no_identity):
+            return False
+        known = self._dictionary.linker.lookup(whole.text)
+        return known is not None and known.is_specific
+
+
+def _overlapping(start: int, end: int, mentions: list[Mention], ends: list[int]) -> Mention | None:
+    position = bisect_right(ends, start)
+    return mentions[position] if position < len(mentions) and mentions[position].start < end else None
