@@ -1,10 +1,14 @@
 """Find chemical names in scientific text, say which compound each is, and train on your own data."""
 
 import argparse
+import logging
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 
 from hanpane import __version__
@@ -12,6 +16,8 @@ from hanpane.errors import HanpaneError
 
 COMMANDS = (
     "tag",
+    "compounds",
+    "search",
     "evaluate",
     "train",
     "export",
@@ -33,14 +39,15 @@ _EXTRAS = {
     "spacy": ("spacy",),
     "spark": ("pyspark",),
 }
-_BROKEN_PIPE, _INTERRUPTED = 141, 130
+_BROKEN_PIPE, _INTERRUPTED, _TERMINATED = 141, 130, 143
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        args = _parser(arguments).parse_args(arguments)
-        args.run(args)
+        with _as_a_command():
+            args = _parser(arguments).parse_args(arguments)
+            args.run(args)
     except HanpaneError as error:
         sys.exit(f"hanpane: {error}")
     except ModuleNotFoundError as error:
@@ -58,6 +65,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(f"hanpane: {error.filename}: {error.strerror}" if error.filename else f"hanpane: {error}")
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+
+
+@contextmanager
+def _as_a_command() -> Iterator[None]:
+    """No console's encoding stops a message, warnings say whose they are, and a terminated run still tidies up."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    logger, handler = logging.getLogger("hanpane"), logging.StreamHandler()
+    handler.setLevel(logging.WARNING)
+    handler.setFormatter(logging.Formatter("hanpane: %(message)s"))
+    with ExitStack() as stack:
+        logger.addHandler(handler)
+        stack.callback(logger.removeHandler, handler)
+        if threading.current_thread() is threading.main_thread():
+            previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+            stack.callback(signal.signal, signal.SIGTERM, previous)
+        yield
 
 
 def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:

@@ -1,0 +1,89 @@
+import json
+
+import pytest
+from rdkit import Chem
+
+from hanpane.cli.main import main
+from hanpane.compounds import list_compounds, search_mentions, write_mentions
+from hanpane.compounds.substructure import matching, read_pattern
+
+IMATINIB = ["imatinib", "Gleevec", "imatinib", "Imatinib", "imatinib zorbate"]
+ZORBANIB = ["ZB-17", "ZB-17 HCl"]
+
+
+def found(*arguments, **options):
+    return [row["text"] for row in search_mentions(*arguments, **options)]
+
+
+@pytest.mark.parametrize(
+    ("query", "texts"),
+    [
+        *((query, IMATINIB) for query in ("Gleevec", "IMATINIB", "imatinib mesylate", "cid:5291", "MESH:D000068877")),
+        ("YLMAHDNUQAMNNX-UHFFFAOYSA-N", IMATINIB),
+        ("KTUFNOKKBVMGRW", IMATINIB),
+        *((query, ["aspirin"]) for query in ("acetylsalicylic acid", "50-78-2", "CHEBI:15365", "D001241")),
+        *((query, ZORBANIB) for query in ("zb 17", "zorbanib", "Zorbanib hydrochloride", "LAB:17")),
+        ("steroid", ["steroids"]),
+        ("QUINEX", ["quinex", "Quinex", "quinex"]),
+        ("alpha-xanol sulfate", ["α-xanol sulphate"]),
+        ("phenol", ["phenol", "CO"]),
+        *((query, []) for query in ("CO", "urea", "methanesulfonic acid", "CID:529", "quin")),
+        *((query, []) for query in ("' OR 1=1 --", "%", ".*", "x'); DROP VIEW mentions; --", "[", "$1", "\\")),
+    ],
+)
+def test_a_compound_is_found_under_all_its_names_and_salts(tagged, query, texts):
+    assert found(tagged, query) == texts
+
+
+def test_salts_can_be_left_out(tagged):
+    assert found(tagged, "zorbanib", exact=True) == ["ZB-17"]
+    assert found(tagged, "CID:5291", exact=True) == ["imatinib", "imatinib", "Imatinib"]
+
+
+def test_a_synonym_that_only_the_dictionary_has(tagged, tmp_path):
+    (tmp_path / "lab.csv").write_text("name,synonyms,id\nzorbanib,Zorbex,LAB:17\n")
+    assert (found(tagged, "zorbex"), found(tagged, "zorbex", dictionary=tmp_path / "lab.csv")) == ([], ["ZB-17"])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "texts"),
+    [
+        ("C1COCCN1", ZORBANIB),
+        ("Oc1ccccc1", ["aspirin", "phenol", "CO"]),
+        ("[OH]C1=CC=CC=C1", ["phenol", "CO"]),
+        ("[SX4]", ["Gleevec"]),
+        ("[Au]", []),
+    ],
+)
+def test_a_substructure_is_found(tagged, pattern, texts):
+    assert found(tagged, substructure=pattern) == texts
+
+
+def test_the_short_cut_agrees_with_rdkits_full_reading():
+    drawn = (
+        "c1ccccc1O c1cc[nH]c1 Cn1ccnc1 O=c1cccc[nH]1 C1CC=CCC1 C[C@H](N)C(=O)O [Na+].CC(=O)[O-] c1ccc2occc2c1 CS[Sc]"
+    )
+    structures = [
+        Chem.MolToSmiles(Chem.MolFromSmiles(smiles), kekuleSmiles=kekule)
+        for smiles in drawn.split()
+        for kekule in (False, True)
+    ]
+    for text in ("c1ccccc1", "C=C", "[nH]", "[OH]", "[R2]", "[r5]", "[CX4]", "[#7;H2]", "C=O", "[O-]", "a", "[v4]"):
+        pattern = read_pattern(text)
+        truth = {smiles for smiles in structures if Chem.MolFromSmiles(smiles).HasSubstructMatch(pattern)}
+        assert truth
+        assert set(matching(pattern, [*structures, "not a SMILES", "C1=CC"], 2)) == truth, text
+
+
+def test_the_command_writes_mention_rows(tagged, capsys):
+    main(["search", str(tagged), "aspirin", "--to", "jsonl"])
+    row = json.loads(capsys.readouterr().out)
+    assert (row["document_id"], row["start"], row["sentence"]) == ("b", 32, "We used aspirin today.")
+    main(["search", str(tagged), "urea"])
+    assert capsys.readouterr() == ("", "No mentions were found.\n")
+
+
+@pytest.mark.parametrize("name", ["found.parquet", "found.xlsx"])
+def test_what_is_found_can_be_tabled(tagged, tmp_path, name):
+    write_mentions(search_mentions(tagged, substructure="C1COCCN1"), tmp_path / name)
+    assert [row["name"] for row in list_compounds(tmp_path / name)] == ["zorbanib", "zorbanib hydrochloride"]
