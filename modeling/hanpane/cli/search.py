@@ -25,7 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    *tagged, query = args.words if args.substructure is None else [*args.words, None]
+    tagged = list(args.words)
+    query = tagged.pop() if args.substructure is None else None
     if not tagged:
         raise HanpaneError("name the tagged file and then a compound: hanpane search tagged.parquet imatinib")
     options = {name: getattr(args, name) for name in ("substructure", "exact", "index", "dictionary")}

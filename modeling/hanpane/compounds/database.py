@@ -79,7 +79,7 @@ def open_database(tagged: Tagged) -> Iterator[Database]:
 def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
     """A database that fetches nothing, and writes only in the scratch folder."""
     never = ("autoinstall_known_extensions", "autoload_known_extensions", "python_enable_replacements")
-    limits = {"memory_limit": _MEMORY, "threads": THREADS}
+    limits: dict[str, Any] = {"memory_limit": _MEMORY, "threads": THREADS}
     connection = duckdb.connect(config={"temp_directory": scratch, **dict.fromkeys(never, False), **limits})
     return connection.execute("SET enable_progress_bar = false")
 

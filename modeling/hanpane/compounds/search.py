@@ -82,7 +82,8 @@ class _CompoundSearch:
     def conditions(self, query: str, dictionary: DictionaryPaths | None) -> _Conditions:
         identifier = f"CAS:{query}" if re.fullmatch(CAS_NUMBER, query) else as_identifier(query)
         own = Dictionary(dictionary, self._linker).meaning_of(query) if dictionary else None
-        targets, texts = ([own], []) if isinstance(own, Identity) else ([], [])
+        targets = [own] if isinstance(own, Identity) else []
+        texts: list[str] = []
         if not identifier:
             targets, texts = self._by_name(query, targets)
         if not targets:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -27,7 +27,12 @@ NEEDED_COLUMNS = ("document_id", "start", "text")
 ORIGIN = "_origin"
 
 _SPARK_FILE = re.compile(r"_(?:SUCCESS|temporary|(?:common_|spark_)?metadata|delta_log|(?:started|committed)_\w+)")
-_PARSERS = {"string": str, "int64": lambda cell: int(cell.removesuffix(".0")), "float64": float, "list": parse_ids}
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "string": str,
+    "int64": lambda cell: int(cell.removesuffix(".0")),
+    "float64": float,
+    "list": parse_ids,
+}
 
 logger = logging.getLogger(__name__)
 

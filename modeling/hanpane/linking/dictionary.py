@@ -60,7 +60,8 @@ class Dictionary:
     def _check(self) -> None:
         faults = [Faults(str(path)) for path in self._files]
         budgets = [_CHECKED_IN_FULL] * len(self._files)
-        checked, smiles_seen = [], set()
+        checked: list[str] = []
+        smiles_seen = set()
         for row, (entry, file) in enumerate(zip(self._entries, self._file_of, strict=True)):
             try:
                 if budgets[file] > 0 or entry.same_as:
