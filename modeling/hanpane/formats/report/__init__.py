@@ -1,1 +1,1 @@
-"""The HTML report."""
+"""Pages that stand alone: the report in which a curator reviews mentions, and the table of compounds."""
