@@ -2,24 +2,42 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from hanpane.documents import Document, Mention, Section
+from hanpane.documents import Block, Document, Mention, Section
 from hanpane.formats.context import UNTYPED
 from hanpane.formats.sources.source import Malformed, check_size
 
 _ID_SEPARATOR = re.compile(r"[|;]|[,+](?=\s*(?:MESH:|OMIM:|[CD][0-9]{6}))")
 _BARE_MESH_ID = re.compile(r"[CD](?:[0-9]{6}|[0-9]{9})")
+_REFERENCES = re.compile(
+    r"(?i)(?:^| / )[\d. ]*(?:(?:notes and )?references(?: and notes| cited)?|bibliography|literature cited):?(?:$| / )"
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH_NAME = re.compile(rf"\b(?:{'|'.join(_MONTHS)})", re.IGNORECASE | re.ASCII)
+_YEAR_FIRST = re.compile(r"\s*([12]\d{3})(?:(\d\d)(\d\d)|[-/. ](\d\d?)(?!\d)(?:[-/. ](\d\d?))?)", re.ASCII)
+_YEAR, _DAY = re.compile(r"\b[12]\d{3}\b", re.ASCII), re.compile(r"\b\d\d?\b", re.ASCII)
+_DOI = re.compile(r"\b10\.\d{4,9}/\S+")
 _MAX_MENTION = 10_000
 _NO_ID = "-1"
 NOT_LINKED = "-"
 
 
-def join_parts(document_id: str, parts: Iterable[tuple[str | None, str]]) -> Document:
-    """Join (section name, text) pairs with newlines. Empty parts are left out, and neighbours of one name merge."""
+class Part(NamedTuple):
+    """Whole lines of a document, with the name of their section and, unless they are paragraphs, their `Block` kind."""
+
+    name: str | None
+    text: str
+    kind: str | None = None
+
+
+def join_parts(document_id: str, parts: Iterable[Part | tuple[str | None, str]], **metadata: str | None) -> Document:
+    """Join the texts with newlines. Empty parts and metadata are left out, and neighbours of one name merge."""
     texts: list[str] = []
     sections: list[Section] = []
+    blocks: list[Block] = []
     start = 0
-    for name, text in parts:
+    for name, text, *kind in parts:
         if not text:
             continue
         end = start + len(text)
@@ -28,9 +46,35 @@ def join_parts(document_id: str, parts: Iterable[tuple[str | None, str]]) -> Doc
             sections[-1].end = end
         elif name:
             sections.append(Section(start, end, name))
+        if kind and kind[0]:
+            blocks.append(Block(start, end, kind[0]))
         texts.append(text)
         start = end + 1
-    return Document(document_id, "\n".join(texts), sections=sections)
+    stated = {key: value for key, value in metadata.items() if value}
+    return Document(document_id, "\n".join(texts), sections=sections, metadata=stated, blocks=blocks)
+
+
+def without_references(parts: list[Part]) -> list[Part]:
+    return [part for part in parts if not _REFERENCES.search(part.name or "")]
+
+
+def iso_date(text: str) -> str:
+    """Give "2016-09-26", or as much of it as is sure: of 01/02/2016, only the year."""
+    if match := _YEAR_FIRST.match(text):
+        year, month, day = match[1], match[2] or match[4], match[3] or match[5]
+    elif match := _YEAR.search(text):
+        named, number = _MONTH_NAME.search(text), _DAY.search(text)
+        year, month, day = match[0], named and str(_MONTHS.index(named[0].lower()) + 1), number and number[0]
+    else:
+        return ""
+    if not month or not 1 <= int(month) <= 12:
+        return year
+    return f"{year}-{month:0>2}-{day:0>2}" if day and 1 <= int(day) <= 31 else f"{year}-{month:0>2}"
+
+
+def find_doi(text: str) -> str:
+    match = _DOI.search(text)
+    return match[0].rstrip(".,;") if match else ""
 
 
 def title_and_abstract(document_id: str, title: str, abstract: str) -> Document:
@@ -65,7 +109,8 @@ def checked_mention(text: str, start: int, end: int, stated: object, type: str) 
 
 def _comparable(text: str) -> list[str]:
     # Line formats write a space for a tab or line break, and PubTator corpora one for a double quote.
-    return text.replace('"', " ").split()
+    # Annotators' tools also change the letter case.
+    return text.replace('"', " ").casefold().split()
 
 
 def sort_mentions(document: Document) -> Document:

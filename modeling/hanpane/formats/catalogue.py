@@ -16,8 +16,17 @@ _READERS = {
     "xlsx": (".xlsx", "records.table_documents.read"),
     "parquet": (".parquet", "records.parquet.read"),
     "pubmed": (".xml", "articles.pubmed.read"),
-    "medline": (".nbib", "articles.medline.read"),
+    "medline": (".nbib", "records.medline.read"),
     "jats": (".nxml", "articles.jats.read"),
+    "ris": (".ris", "records.ris.read"),
+    "bibtex": (".bib", "records.bibtex.read"),
+    "wos": (".txt", "records.web_of_science.read"),
+    "patent": (".xml", "articles.patents.read"),
+    "elsevier": (".xml", "articles.elsevier.read"),
+    "tei": (".xml", "articles.tei.read"),
+    "spl": (".xml", "articles.spl.read"),
+    "html": (".html", "articles.web_page.read"),
+    "docx": (".docx", "articles.word.read"),
     "pdf": (".pdf", "articles.pdf.read"),
     "pubtator": (".pubtator", "annotated.pubtator.read"),
     "bioc": (".xml", "annotated.bioc_xml.read"),
@@ -41,7 +50,8 @@ _WRITERS = {
     "conll": (".conll", "annotated.conll.write"),
 }
 
-INPUT_FORMATS = {name: suffix for name, (suffix, _) in _READERS.items()}
+ARCHIVE_FORMATS = {"zip": ".zip", "tar": ".tar"}
+INPUT_FORMATS = {name: suffix for name, (suffix, _) in _READERS.items()} | ARCHIVE_FORMATS
 # The suffix is empty for "terminal", which has none, and for "brat", which writes a folder.
 OUTPUT_FORMATS = {name: suffix for name, (suffix, _) in _WRITERS.items()}
 ANNOTATED_FORMATS = ("jsonl", "json", "pubtator", "bioc", "bioc-json", "chemdner", "brat", "conll", "parquet")

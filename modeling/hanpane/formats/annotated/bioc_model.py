@@ -1,11 +1,23 @@
 """BioC's passages and annotations, in the shape of its JSON form, to documents and back."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from operator import itemgetter
 from typing import Any
 
 from hanpane.documents import IDENTITY_DETAILS, Document, Mention, Section
-from hanpane.formats.building import checked_mention, format_ids, parse_ids, parse_offset, shown, sort_mentions
+from hanpane.formats.building import (
+    checked_mention,
+    find_doi,
+    format_ids,
+    iso_date,
+    parse_ids,
+    parse_offset,
+    shown,
+    sort_mentions,
+)
 from hanpane.formats.context import UNTYPED
 from hanpane.formats.records.fields import field
 from hanpane.formats.sources.source import Malformed, check_size
@@ -23,6 +35,7 @@ def from_bioc(record: Any, annotated: bool) -> Document:
     pieces: list[str] = []
     sections: list[Section] = []
     annotations = [(annotation, 0) for annotation in _items(record, "annotations")]
+    units: list[tuple[int, str]] = []
     length = 0
     for passage in record["passages"]:
         infons = _infons(passage)
@@ -37,6 +50,7 @@ def from_bioc(record: Any, annotated: bool) -> Document:
             position = offset if 0 <= offset - length <= _MAX_GAP else length + bool(length)
             shift, start = position - offset, position if start is None else start
             pieces += [("\n" if whole or start == position else " ") * (position - length), text]
+            units.append((position, text))
             length = position + len(text)
             check_size(length)
             if not whole:
@@ -48,8 +62,21 @@ def from_bioc(record: Any, annotated: bool) -> Document:
             sections.append(Section(start, length, name, int(page) if re.fullmatch("[0-9]{1,9}", page) else None))
     document = Document(str(field(record, "id", str | int) or ""), "".join(pieces), sections=sections)
     if annotated:
-        found = (_mention(annotation, shift, document.text) for annotation, shift in annotations)
-        document.mentions = [mention for mention in found if mention]
+        try:
+            document.mentions = _mentions(annotations, document.text, None)
+        except Malformed as error:
+            try:
+                # BioC's first tools count UTF-8 bytes.
+                document.mentions = _mentions(annotations, document.text, _characters_of_bytes(units))
+            except Malformed:
+                raise error from None
+    else:
+        stated = _infons(record) | (_infons(record["passages"][0]) if record["passages"] else {})
+        described = {
+            "doi": find_doi(stated.get("article-id_doi") or stated.get("doi", "")),
+            "date": iso_date(stated.get("year", "")),
+        }
+        document.metadata = {key: value for key, value in described.items() if value}
     return sort_mentions(document)
 
 
@@ -62,7 +89,28 @@ def _infons(record: Any) -> dict[str, str]:
     return {key.lower(): str(value) for key, value in infons.items() if isinstance(value, str | int | float)}
 
 
-def _mention(annotation: Any, shift: int, text: str) -> Mention | None:
+def _characters_of_bytes(units: list[tuple[int, str]]) -> list[tuple[int, list[int]]]:
+    """For each passage or sentence, its start and the offset in bytes at which each of its characters begins."""
+    widths = ((start, (len(character.encode(errors="replace")) for character in text)) for start, text in units)
+    return [(start, list(accumulate(sizes, initial=start))) for start, sizes in widths]
+
+
+def _mentions(
+    annotations: list[tuple[Any, int]], text: str, units: list[tuple[int, list[int]]] | None
+) -> list[Mention]:
+    def in_characters(start: int, end: int) -> tuple[int, int]:
+        if not units:
+            return start, end
+        first, offsets = units[max(bisect_right(units, start, key=itemgetter(0)) - 1, 0)]
+        return first + bisect_left(offsets, start), first + bisect_left(offsets, end)
+
+    found = (_mention(annotation, shift, text, in_characters) for annotation, shift in annotations)
+    return [mention for mention in found if mention]
+
+
+def _mention(
+    annotation: Any, shift: int, text: str, in_characters: Callable[[int, int], tuple[int, int]]
+) -> Mention | None:
     infons, locations = _infons(annotation), _items(annotation, "locations")
     kind = infons.get("type", "")
     # Neither NLM-Chem's index terms for a whole article, nor the parts of BC5CDR's composite mentions, are mentions.
@@ -71,7 +119,7 @@ def _mention(annotation: Any, shift: int, text: str) -> Mention | None:
     starts = [parse_offset(field(location, "offset", object)) + shift for location in locations]
     ends = [start + parse_offset(location.get("length")) for start, location in zip(starts, locations, strict=True)]
     stated = field(annotation, "text", str) if len(locations) == 1 else None
-    mention = checked_mention(text, min(starts), max(ends), stated, kind)
+    mention = checked_mention(text, *in_characters(min(starts), max(ends)), stated, kind)
     mention.ids = parse_ids(next((infons[key] for key in _ID_KEYS if key in infons), None))
     for key in IDENTITY_DETAILS:
         setattr(mention, key, infons.get(key))

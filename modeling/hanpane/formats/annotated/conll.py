@@ -23,7 +23,7 @@ _WORD = re.compile(r"\w+|\S")
 _ONTONOTES_WORD, _ONTONOTES_ENTITY = 3, 10
 
 
-class _Builder:
+class TaggedWords:
     """Collects one document's words and tags."""
 
     def __init__(self, document_id: str | None) -> None:
@@ -64,7 +64,7 @@ class _Builder:
 def read(source: Source) -> Iterator[Document]:
     # A file's first document often comes without the mark, as in CoNLL-2003, so the mark is looked for ahead.
     marked = re.search(r"(?m)^(?:-DOCSTART-|#begin document)", source.head_text()) is not None
-    builder = _Builder(None)
+    builder = TaggedWords(None)
     word_column = _word_column(source.head_text())
     count = width = 0
     ontonotes = False
@@ -76,7 +76,7 @@ def read(source: Source) -> Iterator[Document]:
                 count += 1
                 yield builder.document(count)
             stated = _STATED_ID.fullmatch(line)
-            builder = _Builder("#".join(filter(None, begin.groups())) if begin else stated and stated[1])
+            builder = TaggedWords("#".join(filter(None, begin.groups())) if begin else stated and stated[1])
             marked, ontonotes = True, bool(begin)
         elif not line or (ontonotes and line.startswith("#end document")):
             if ontonotes and builder.open:
@@ -86,14 +86,14 @@ def read(source: Source) -> Iterator[Document]:
             if not marked and builder.words:
                 count += 1
                 yield builder.document(count)
-                builder = _Builder(None)
+                builder = TaggedWords(None)
         elif line == "O" and raw[0] in " \t":
             continue  # Some tokenisers make a word of a space.
         elif ontonotes:
             builder.add(*_ontonotes_word(line.split(), builder.open))
         else:
             fields = [field.strip(" ") for field in line.split("\t")] if "\t" in line else re.split(" +", line)
-            tag = _parse_tag(fields[-1]) if len(fields) > 1 else None
+            tag = parse_tag(fields[-1]) if len(fields) > 1 else None
             if line.startswith("#") and not tag and not builder.in_sentence:
                 continue  # a comment
             width = width or len(fields)
@@ -116,7 +116,7 @@ def _word_column(head: str) -> int:
     return int(numbers in ("1 2 3 ", "1 2 1 ", "1 1 2 ", "0 1 2 ", "0 1 0 ", "0 0 1 "))
 
 
-def _parse_tag(tag: str) -> tuple[str, str] | None:
+def parse_tag(tag: str) -> tuple[str, str] | None:
     if tag in ("O", "o"):
         return "O", ""
     match = _TAG.fullmatch(tag)

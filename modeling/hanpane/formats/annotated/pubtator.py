@@ -54,7 +54,7 @@ def read(source: Source) -> Iterator[Document]:
 
 def _add_annotation(document: Document, fields: list[str], wanted: bool) -> None:
     if (
-        len(fields) >= 4
+        len(fields) >= 3
         and not "".join(fields[5:]).strip()
         and fields[1][:1].isalpha()
         and fields[0].strip() == document.id

@@ -2,22 +2,32 @@
 
 from collections.abc import Iterator
 
+from lxml import etree
+
 from hanpane.documents import Document
 from hanpane.formats.articles.markup import plain_text
-from hanpane.formats.building import join_parts
+from hanpane.formats.building import iso_date, join_parts
 from hanpane.formats.sources.source import Malformed, Source
 from hanpane.formats.sources.xml_records import Element, read_elements
 
+_CITATIONS = ("MedlineCitation", "BookDocument")
+_DOI = etree.XPath("string(*/ArticleIdList/ArticleId[@IdType='doi'] | */Article/ELocationID[@EIdType='doi'])")
 _TITLES = ("ArticleTitle", "VernacularTitle", "Book/BookTitle")
 
 
 def read(source: Source) -> Iterator[Document]:
     roots = ("PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet")
-    for citation in read_elements(source, ("MedlineCitation", "BookDocument"), roots):
+    for record in read_elements(source, ("PubmedArticle", "PubmedBookArticle", *_CITATIONS), roots, outermost=True):
+        citation = next(record.iterchildren(*_CITATIONS), record)
         pmid = plain_text(citation.find("PMID"))
         if not pmid:
             raise Malformed("this record has no PMID")
-        yield join_parts(pmid, _parts(citation))
+        yield join_parts(pmid, _parts(citation), doi=_DOI(record).strip(), date=_date(citation))
+
+
+def _date(citation: Element) -> str:
+    date = next(citation.iter("PubDate"), ())
+    return iso_date(" ".join(unit.text or "" for unit in date))
 
 
 def _parts(citation: Element) -> Iterator[tuple[str, str]]:

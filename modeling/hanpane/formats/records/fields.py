@@ -1,42 +1,69 @@
 """Documents as plain dictionaries: the rows of JSON Lines, and of Parquet files that are laid out alike."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from hanpane.documents import IDENTITY_DETAILS, Document, Mention, Section
+from hanpane.documents import IDENTITY_DETAILS, Block, Document, Mention, Section
 from hanpane.formats.building import checked_mention, parse_offset, shown, sort_mentions
 from hanpane.formats.context import mentions_in_sections
-from hanpane.formats.records.columns import Layout, find_layout
-from hanpane.formats.sources.source import Malformed, Source
+from hanpane.formats.records.columns import as_text, find_layout, no_text
+from hanpane.formats.records.tokens import TOKENS_FIELD, from_tokens
+from hanpane.formats.sources.source import Malformed, Source, UnknownKind
 
 ANNOTATION_FIELDS = ("mentions", "spans", "sections")
 WORDS_FIELD = "words"
 
 
-def read_records(source: Source, records: Iterable[Any], *, is_table: bool = False) -> Iterator[Document]:
+def read_records(
+    source: Source, records: Iterable[Any], *, is_table: bool = False, tag_names: dict[str, list[str]] | None = None
+) -> Iterator[Document]:
+    """`tag_names` says, for each field of numbered tags, what the numbers stand for."""
     options = source.options
-    names: tuple[str, ...] | None = None
-    layout = Layout([], [])
+    layout_of = lru_cache(maxsize=64)(lambda names: find_layout(names, options, needs_text=False))
     for count, record in enumerate(records, 1):
         if not isinstance(record, dict):
-            raise Malformed(f'expected an object such as {{"id": "1", "text": "…"}}, but found {shown(record)}')
-        if names != tuple(record):
-            names = tuple(record)
-            layout = find_layout(names, options)
-            has_offsets = not is_table or any(name in record for name in ANNOTATION_FIELDS)
-            if "text" in record and has_offsets and not options.columns:
-                # Offsets count in "text" as given, so a title beside it stays out.
-                layout = Layout(layout.ids, [(None, names.index("text"))])
-        document = layout.document(list(record.values()), str(count))
-        if record.get("sections") and "mentions" in record and not options.columns:
-            document.sections = _sections(record, len(document.text))
+            raise UnknownKind(f'expected an object such as {{"id": "1", "text": "…"}}, but found {shown(record)}')
+        names, values = tuple(record), list(record.values())
+        layout = layout_of(names)
+        has_offsets = any(name in record for name in ANNOTATION_FIELDS)
+        has_words = isinstance(record.get(TOKENS_FIELD), list) and not has_offsets and not options.columns
+        if has_words and (options.annotated or not layout.parts):
+            document = from_tokens(record, layout.id_of(values, str(count)), tag_names or {}, options.annotated)
+            layout.describe(document, values)
+            yield document
+            continue
+        layout.look_for_prose([values])
+        if not layout.parts:
+            raise no_text(names)
+        if "text" not in record or options.columns or (is_table and not has_offsets):
+            document = layout.document(values, str(count))
+        elif has_offsets and (record["text"] or options.annotated):
+            document = Document(layout.id_of(values, str(count)), as_text(record["text"]))
+            layout.describe(document, values)
+        else:
+            document = layout.document(values, str(count), as_given=names.index("text"))
+        if "mentions" in record and not options.columns:
+            _restore(document, record)
         if options.annotated:
             document.mentions = _mentions(record, document.text)
             sort_mentions(document)
         if not options.columns:
             document.words = _words(record.get(WORDS_FIELD), document.text)
         yield document
+
+
+def _restore(document: Document, record: dict[str, Any]) -> None:
+    """Take back what `to_record` wrote beside the mentions."""
+    if record.get("sections"):
+        spans = _stretches(record, "sections", len(document.text))
+        document.sections = [Section(*span, field(row, "name", str), field(row, "page", int)) for span, row in spans]
+    if record.get("blocks"):
+        spans = _stretches(record, "blocks", len(document.text))
+        document.blocks = [Block(*span, field(row, "kind", str) or "") for span, row in spans]
+    if isinstance(metadata := record.get("metadata"), dict):
+        document.metadata |= {key: value for key, value in metadata.items() if isinstance(value, str)}
 
 
 def to_record(document: Document) -> dict[str, Any]:
@@ -53,9 +80,13 @@ def to_record(document: Document) -> dict[str, Any]:
         if section:
             _add_place(row, "section", section)
         mentions.append(row)
-    record = {"id": document.id, "text": document.text, "mentions": mentions}
+    record: dict[str, Any] = {"id": document.id, "text": document.text, "mentions": mentions}
     if document.sections:
         record["sections"] = [_add_place({"start": s.start, "end": s.end}, "name", s) for s in document.sections]
+    if document.blocks:
+        record["blocks"] = [{"start": b.start, "end": b.end, "kind": b.kind} for b in document.blocks]
+    if document.metadata:
+        record["metadata"] = document.metadata
     return record
 
 
@@ -119,14 +150,11 @@ def _words(rows: Any, text: str) -> list[tuple[int, int]] | None:
     return [(start, end) for start, end in rows]
 
 
-def _sections(record: dict[str, Any], length: int) -> list[Section]:
-    sections = []
+def _stretches(record: dict[str, Any], key: str, length: int) -> Iterator[tuple[tuple[int, int], dict[str, Any]]]:
     position = 0
-    for row in field(record, "sections", list):
-        name, page = field(row, "name", str), field(row, "page", int)
-        start, end = parse_offset(row.get("start")), parse_offset(row.get("end"))
+    for row in field(record, key, list):
+        start, end = (parse_offset(field(row, edge, object)) for edge in ("start", "end"))
         if not position <= start <= end <= length:
-            raise Malformed(f"the section from {start} to {end} is out of order or outside the text")
-        sections.append(Section(start, end, name, page))
+            raise Malformed(f"the {key[:-1]} from {start} to {end} is out of order or outside the text")
+        yield (start, end), row
         position = end
-    return sections

@@ -6,13 +6,11 @@ from itertools import chain, islice
 from typing import Any
 
 from hanpane.formats.records.tables import HEADER_WITHIN, Recogniser, Row, Table, header_rank
-from hanpane.formats.sources.source import Malformed, Source
-
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+from hanpane.formats.sources.source import OLE_MARK, ZIP_MARK, Malformed, Source
 
 
 def is_workbook(source: Source) -> bool:
-    return source.head.startswith((_ZIP, _OLE))
+    return source.head.startswith((ZIP_MARK, OLE_MARK))
 
 
 def read_sheets(source: Source, recognise: Recogniser) -> Iterator[Table]:

@@ -1,42 +1,112 @@
 """Telling an input's format from its name, or from its first lines where the name leaves it open."""
 
 import re
+from pathlib import PurePath
 
 from hanpane.formats.catalogue import uncompressed_name
 from hanpane.formats.sources.companions import annotations_beside
-from hanpane.formats.sources.source import Malformed, Source, not_in_encoding
+from hanpane.formats.sources.source import OLE_MARK, ZIP_MARK, Malformed, Source, UnknownKind, not_in_encoding
 
-_FORMAT_OF_SUFFIX = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".csv": "csv",
-    ".xlsx": "xlsx",
-    ".parquet": "parquet",
-    ".nbib": "medline",
-    ".medline": "medline",
-    ".pdf": "pdf",
-    ".pubtator": "pubtator",
-} | dict.fromkeys((".conll", ".iob", ".iob2", ".bio", ".gold_conll", ".v4_gold_conll"), "conll")
-_FORMAT_OF_XML_ROOT = (
-    dict.fromkeys(("PubmedArticleSet", "PubmedArticle", "PubmedBookArticleSet", "MedlineCitationSet"), "pubmed")
-    | dict.fromkeys(("article", "pmc-articleset", "OAI-PMH"), "jats")
-    | {"collection": "bioc"}
+
+def _by(groups: dict[str, str]) -> dict[str, str]:
+    return {key: format for format, keys in groups.items() for key in keys.split()}
+
+
+_BINARY_OF_SUFFIX = _by(
+    {
+        "pdf": ".pdf",
+        "parquet": ".parquet",
+        "xlsx": ".xlsx .xlsm .ods",
+        "docx": ".docx",
+        "zip": ".zip",
+        "tar": ".tar .tgz",
+    }
+)
+_FORMAT_OF_SUFFIX = _by(
+    {
+        "jsonl": ".jsonl .ndjson",
+        "csv": ".csv",
+        "medline": ".nbib .medline",
+        "ris": ".ris",
+        "bibtex": ".bib .bibtex",
+        "wos": ".ciw",
+        "html": ".html .htm .xhtml",
+        "pubtator": ".pubtator",
+        "conll": ".conll .iob .iob2 .bio .gold_conll .v4_gold_conll",
+    }
+)
+_FORMAT_OF_XML_ROOT = _by(
+    {
+        "pubmed": "PubmedArticleSet PubmedArticle PubmedBookArticleSet MedlineCitationSet",
+        "jats": "article pmc-articleset OAI-PMH",
+        "bioc": "collection",
+        "patent": "us-patent-grant us-patent-application ep-patent-document",
+        "elsevier": "full-text-retrieval-response",
+        "tei": "TEI teiCorpus",
+        "html": "html HTML",
+    }
+)
+_FORMAT_OF_START = {
+    "pubtator": r"[^|\t\n]+\|[tT]\|",
+    "medline": r"PMID- *[0-9]",
+    "ris": r"(?:.*\n){0,10}?TY  ?- [A-Za-z]+\s*\n",
+    "wos": r"FN .*\s+VR [0-9]|PT [A-Z]\s*\n[A-Z]{2} ",
+    "bibtex": r"(?:.*\n){0,20}?\s*@[A-Za-z]+ *\{[^\n={}]*,\s*[\w-]+\s*=",
+}
+_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".rst")
+_OTHER_DOCUMENTS = _by(
+    {
+        "RTF": ".rtf",
+        "an old Word file": ".doc",
+        "OpenDocument text": ".odt",
+        "slides": ".ppt .pptx .odp",
+        "a web archive": ".mht .mhtml .webarchive",
+        "an e-book": ".epub",
+    }
 )
 
 
-def detect_format(source: Source) -> str:
-    name = uncompressed_name(source.path.name.lower()) if source.path else None
+def detect_format(source: Source, *, in_folder: bool = False) -> str:
+    """A file that was named is plain text if it is nothing else. One that was found must also be called so."""
+    name = uncompressed_name(PurePath(source.label).name.lower()) if source.path or source.depth else None
     suffix = name.suffix if name else ""
-    if source.head.startswith(b"%PDF-"):
-        return "pdf"
-    if source.head.startswith(b"PAR1\x15"):
-        return "parquet"
-    if _FORMAT_OF_SUFFIX.get(suffix) in ("pdf", "parquet", "xlsx"):
-        return _FORMAT_OF_SUFFIX[suffix]
+    if format := _binary_format(source, suffix):
+        return format
     if annotations_beside(source.path, "brat"):
         return "brat"
-    _refuse_binary(source)
     head = source.head_text().lstrip()
+    # UTF-16 without a byte order mark is valid UTF-8, but half of it is zeros.
+    if head.count("\0") > 2 + len(head) // 5:
+        is_known = suffix in (*_FORMAT_OF_SUFFIX, ".txt", ".xml", ".nxml", ".json", ".tsv")
+        raise (Malformed if is_known else UnknownKind)(not_in_encoding(source.encoding))
+    format = _text_format(source, head, name, in_folder)
+    if format == "text" and in_folder and (suffix not in _TEXT_SUFFIXES or (not suffix and "\0" in head)):
+        raise UnknownKind("it is of no known kind")
+    return format
+
+
+def _binary_format(source: Source, suffix: str) -> str | None:
+    head = source.head
+    if kind := "RTF" if head.startswith(b"{\\rtf") else _OTHER_DOCUMENTS.get(suffix):
+        raise UnknownKind(f"{kind} cannot be read; save it as .docx, HTML, PDF or text")
+    if head.startswith(b"%PDF-"):
+        return "pdf"
+    if head.startswith(b"PAR1\x15"):
+        return "parquet"
+    if suffix in _BINARY_OF_SUFFIX:
+        return _BINARY_OF_SUFFIX[suffix]
+    if head.startswith(ZIP_MARK):
+        is_office = re.match(rb"(?s).{30}(?:\[Content_Types\]|_rels/|docProps/|word/|xl/)", head)
+        return ("docx" if b"word/" in head else "xlsx") if is_office else "zip"
+    if head.startswith(OLE_MARK):
+        if suffix != ".xls":
+            raise UnknownKind("an old office document cannot be read; save it as .docx or .xlsx")
+        return "xlsx"
+    return "tar" if head[257:262] == b"ustar" and head[262:263] in b"\0 " and b"\0" in head[:257] else None
+
+
+def _text_format(source: Source, head: str, name: PurePath | None, in_folder: bool) -> str:
+    suffix = name.suffix if name else ""
     if suffix in _FORMAT_OF_SUFFIX:
         if _FORMAT_OF_SUFFIX[suffix] == "jsonl" and _is_bioc_json(head):
             return "bioc-json"
@@ -51,38 +121,38 @@ def detect_format(source: Source) -> str:
         if _is_bioc_json(head):
             return "bioc-json"
         return "json" if suffix == ".json" or re.match(r"\[|\{\s*\n", head) else "jsonl"
-    if re.match(r"[^|\t\n]+\|[tT]\|", head):
-        return "pubtator"
-    if re.match(r"PMID- *[0-9]", head):
-        return "medline"
-    if source.options.columns or _has_table_header(head):
+    if format := next((format for format, start in _FORMAT_OF_START.items() if re.match(start, head[:8192])), None):
+        return format
+    if (source.options.columns and not in_folder) or _has_table_header(head, source):
         return "tsv"
     if _is_conll(head):
         return "conll"
-    if suffix in (".tsv", ".tab"):
-        return "tsv"
-    return "text"
-
-
-def _refuse_binary(source: Source) -> None:
-    if source.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) or source.head[257:262] == b"ustar":
-        raise Malformed("this is an archive or an office document; unpack it, or save it as text, CSV or PDF")
-    head = source.head_text()
-    # UTF-16 without a byte order mark is valid UTF-8, but half of it is zeros.
-    if head.count("\0") > 2 + len(head) // 5:
-        raise Malformed(not_in_encoding(source.encoding))
+    return "tsv" if suffix in (".tsv", ".tab") else "text"
 
 
 def _xml_format(head: str, by_name: bool) -> str | None:
     if not by_name and not head.startswith("<"):
         return None
-    root = re.search(r"<(?![?!])(?:[\w.-]+:)?([\w.-]+)", re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", head))
+    if re.match(r"(?i)(?:<\?xml[^>]*>\s*)?<!doctype html", head):
+        return "html"
+    root = re.search(r"<(?![?!])(?:[\w.-]+:)?([\w.-]+)([^<>]*)", re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", head))
+    if root and root[1] == "document" and "urn:hl7-org:v3" in root[2]:
+        return "spl"
+    if (
+        root
+        and root[1] != "full-text-retrieval-response"
+        and "www.elsevier.com/xml/" in root[2]
+        and root[1].endswith(("article", "doc"))
+    ):
+        return "elsevier"
     if root and root[1] in _FORMAT_OF_XML_ROOT:
         return _FORMAT_OF_XML_ROOT[root[1]]
     if by_name or head.startswith("<?xml"):
-        if not root:
+        if not root or root.end() == len(root.string):
             raise Malformed("it has no XML element; it is empty, cut off or not XML")
-        raise Malformed(f"the root element <{root[1][:60]}> is not that of PubMed XML, JATS or BioC")
+        raise UnknownKind(
+            f"the root element <{root[1][:60]}> is not that of an article, patent, label or corpus that can be read"
+        )
     return None
 
 
@@ -99,12 +169,13 @@ def _is_conll(head: str) -> bool:
     return "O" in tags and len(tags) >= max(2, 0.8 * len(rows))
 
 
-def _has_table_header(head: str) -> bool:
+def _has_table_header(head: str, source: Source) -> bool:
     """Tables come through pipes too, and spreadsheets and Web of Science save them as .txt."""
     pairs = ({"title", "abstract"}, {"ti", "ab"}, {"id", "text"}, {"pmid", "abstract"}, {"id", "abstract"})
+    chosen = [{name.lower() for name in source.options.columns}] if source.options.columns else []
     for line in head.splitlines()[:5]:
         # Prose has a space after each comma.
         cells = {cell.strip('"').lower() for cell in re.split("[\t,;]", line)}
-        if any(cells >= pair for pair in pairs):
+        if any(cells >= pair for pair in (*pairs, *chosen)):
             return True
     return False

@@ -4,12 +4,15 @@ import hashlib
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
 from hanpane.errors import HanpaneError, InputError
 from hanpane.formats.sources.companions import PAIRS, annotations_beside, text_beside
+
+# In a folder of outputs, this holds for each a digest of its input and of the settings.
+STAMP_FOLDER = ".hanpane"
 
 Place = str | os.PathLike[str]
 # A device and an inode, which name a file however its path is spelt.
@@ -57,19 +60,27 @@ def _files_of(path: Path) -> Iterator[Path]:
         yield from filter(None, (text_beside(path), *(annotations_beside(path, format) for format in PAIRS)))
 
 
-def walk(folder: Path) -> Iterator[Path]:
-    """Yield the files under a folder, through links, without hidden files and folders."""
+def walk(folder: Path, excluded: Collection[FileKey | None] = (), skip_outputs: bool = False) -> Iterator[Path]:
+    """Yield the files under a folder, through links, without hidden files and folders.
+
+    Args:
+        skip_outputs: Leave out the subfolders that `hanpane tag` filled.
+    """
+
+    def is_wanted(parent: str, name: str) -> bool:
+        return is_visible(name) and not (excluded and file_key(Path(parent, name)) in excluded)
+
+    def is_new(path: Path) -> bool:
+        return os.path.realpath(path) not in visited and not (skip_outputs and (path / STAMP_FOLDER).is_dir())
 
     def refuse(error: OSError) -> None:
         raise InputError(error.filename, error.strerror or str(error))
 
-    visited = set()
+    visited: set[str] = set()
     for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
         visited.add(os.path.realpath(parent))
-        folders[:] = sorted(
-            name for name in folders if is_visible(name) and os.path.realpath(Path(parent, name)) not in visited
-        )
-        yield from (Path(parent, name) for name in names if is_visible(name))
+        folders[:] = sorted(name for name in folders if is_wanted(parent, name) and is_new(Path(parent, name)))
+        yield from (Path(parent, name) for name in names if is_wanted(parent, name))
 
 
 def is_visible(name: str) -> bool:

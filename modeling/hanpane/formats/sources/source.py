@@ -5,8 +5,8 @@ import io
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
@@ -20,10 +20,38 @@ from hanpane.formats.catalogue import COMPRESSIONS
 MAX_DOCUMENT_SIZE = 32_000_000
 HEAD_BYTES = 65_536
 STANDARD_INPUT = "standard input"
+# For what cannot be read as a stream: one patent's XML, or a PDF, workbook or zip inside an archive.
+MAX_IN_MEMORY = 256_000_000
+# XML shrinks to about a tenth. Below the floor, any ratio is harmless.
+MAX_EXPANSION, _EXPANSION_FLOOR = 200, 50_000_000
+ZIP_MARK, OLE_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class Malformed(Exception):
     """A fault in the record being read. `open_source` adds the file's name and the place."""
+
+
+class UnknownKind(Malformed):
+    """The file may be sound, but is not of a kind that holds documents to read."""
+
+
+class NotADocument(InputError):
+    """An `UnknownKind` with its file's name. In a folder or an archive, such a file is passed over."""
+
+
+@dataclass(slots=True)
+class Meter:
+    """Compares what is unpacked from one file, at every level of nesting, with the file's own size."""
+
+    packed: int = 0
+    unpacked: int = 0
+    is_limited: bool = False
+
+    def check(self, size: int, most: int | None = None) -> None:
+        if size > max(_EXPANSION_FLOOR, MAX_EXPANSION * self.packed):
+            raise Malformed(f"the archive is over the limit of {MAX_EXPANSION} times its own size when unpacked")
+        if most and size > most:
+            raise Malformed(f"this is over the limit of {most:,} bytes when unpacked")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +69,7 @@ class Options:
 class Source:
     """A decompressed input. Readers keep `unit` and `number` up to date, so that any error can say where it arose."""
 
-    path: Path | None
+    path: Path | None  # None for standard input and for the members of archives.
     name: str  # The id of a document that has none of its own.
     options: Options
     head: bytes
@@ -50,10 +78,17 @@ class Source:
     encoding: str = "utf-8"  # What a byte order mark says, or else the option.
     unit: str = "line"
     number: int | None = None
+    label: str = STANDARD_INPUT  # Its path, through any archives.
+    depth: int = 0  # How many archives hold it.
+    meter: Meter = field(default_factory=Meter)
 
-    def error(self, cause: str) -> InputError:
+    def error(self, cause: str, kind: type[InputError] = InputError) -> InputError:
         place = None if self.number is None else f"{self.unit} {self.number}"
-        return InputError(self.path or STANDARD_INPUT, cause, place)
+        return kind(self.path or self.label, cause, place)
+
+    def numbered(self, count: int) -> str:
+        """The id of the file's `count`th document, if that has none of its own."""
+        return self.name if count == 1 else f"{self.name}#{count}"
 
     def head_text(self) -> str:
         """Return the first lines, for telling the format. Bad bytes are reported when they are read."""
@@ -78,7 +113,7 @@ class Source:
             count += 1
             yield line.removeprefix("\ufeff") if count == 1 else line
 
-    def text(self) -> str:
+    def text(self, limit: int | None = None) -> str:
         """Return the whole input as one document's text, with its line ends as they are."""
         decoder = codecs.getincrementaldecoder(self.encoding)()
         pieces: list[str] = []
@@ -86,11 +121,19 @@ class Source:
         try:
             while block := self.stream.read(HEAD_BYTES):
                 pieces.append(decoder.decode(block))
-                check_size(size := size + len(pieces[-1]))
+                check_size(size := size + len(pieces[-1]), limit)
             pieces.append(decoder.decode(b"", final=True))
         except UnicodeError as error:
             raise self._undecodable(error, sum(piece.count("\n") for piece in pieces)) from None
         return "".join(pieces).removeprefix("\ufeff")
+
+    def whole(self) -> bytes:
+        pieces = []
+        while len(pieces) * HEAD_BYTES <= MAX_IN_MEMORY and (piece := self.stream.read(HEAD_BYTES)):
+            pieces.append(piece)
+        if sum(map(len, pieces)) > MAX_IN_MEMORY:
+            raise Malformed(f"inside an archive, such a file may have {MAX_IN_MEMORY:,} bytes; unpack it")
+        return b"".join(pieces)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
@@ -101,6 +144,8 @@ class Source:
         if self.path and self.path.is_file() and not self.compressed:
             with self.path.open("rb") as file:
                 yield file
+        elif self.depth:
+            yield io.BytesIO(self.whole())
         else:
             with tempfile.TemporaryFile() as copy:
                 shutil.copyfileobj(self.stream, copy)
@@ -121,9 +166,9 @@ def not_in_encoding(encoding: str) -> str:
     return f"this is not {encoding.upper()} text; name its encoding with --encoding (such as cp1252 or utf-16)"
 
 
-def check_size(size: int) -> None:
-    if size > MAX_DOCUMENT_SIZE:
-        raise Malformed(f"one document is over the limit of {MAX_DOCUMENT_SIZE:,} characters; split it")
+def check_size(size: int, limit: int | None = None) -> None:
+    if size > (limit or MAX_DOCUMENT_SIZE):
+        raise Malformed(f"one document is over the limit of {limit or MAX_DOCUMENT_SIZE:,} characters; split it")
 
 
 def is_utf8(encoding: str) -> bool:
@@ -137,36 +182,55 @@ def open_source(path: Path | None, name: str, options: Options) -> Iterator[Sour
         b" ".decode(options.encoding, "replace")
     except (LookupError, UnicodeError):
         raise HanpaneError(f"--encoding {options.encoding!r} is not the name of a text encoding") from None
-    named = webencodings.Encoding(options.encoding, codecs.lookup(options.encoding))
     with ExitStack() as stack:
         try:
             stream: IO[bytes] = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
         except OSError as error:
             raise InputError(path or STANDARD_INPUT, error.strerror or str(error)) from None
-        source = Source(path, name, options, b"", stream, compressed=False)
-        try:
-            _look_ahead(source)
-            for magic, module in COMPRESSIONS.values():
-                if re.match(magic, source.head):
-                    source.stream, source.compressed = import_module(module).open(source.stream), True
-                    _look_ahead(source)
-                    break
-            source.encoding = webencodings.decode(source.head[:3], named, "replace")[1].codec_info.name
+        label = _valid(path.as_posix()) if path else STANDARD_INPUT
+        meter = Meter(path.stat().st_size if path else 0)
+        with _opened(Source(path, _valid(name), options, b"", stream, False, label=label, meter=meter)) as source:
             yield source
-        except Malformed as error:
-            raise source.error(str(error)) from None
+
+
+def open_member(archive: Source, member: str, stream: IO[bytes]) -> AbstractContextManager[Source]:
+    name, label = (f"{place}/{_valid(member)}" for place in (archive.name, archive.label))
+    inside = {"label": label, "depth": archive.depth + 1, "meter": archive.meter}
+    return _opened(Source(None, name, archive.options, b"", stream, False, **inside))  # type: ignore[arg-type]
+
+
+def _valid(name: str) -> str:
+    """A file's name need not be valid Unicode, but an id must be."""
+    return name.encode(errors="replace").decode()
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Source]:
+    try:
+        _look_ahead(source)
+        for magic, module in COMPRESSIONS.values():
+            if re.match(magic, source.head):
+                source.stream, source.compressed = import_module(module).open(source.stream), True
+                _look_ahead(source)
+                break
+        named = webencodings.Encoding(source.options.encoding, codecs.lookup(source.options.encoding))
+        source.encoding = webencodings.decode(source.head[:3], named, "replace")[1].codec_info.name
+        yield source
+    except Malformed as error:
+        raise source.error(str(error), NotADocument if isinstance(error, UnknownKind) else InputError) from None
 
 
 def _look_ahead(source: Source) -> None:
-    replay = _Replay(source.stream)
+    replay = _Replay(source.stream, source.meter, is_unpacked=source.compressed or source.depth > 0)
     source.head, source.stream = replay.head, io.BufferedReader(replay, HEAD_BYTES)
 
 
 class _Replay(io.RawIOBase):
     """Reads a stream's first bytes early and then gives them again, since a pipe cannot go back."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
+    def __init__(self, stream: IO[bytes], meter: Meter, is_unpacked: bool) -> None:
+        self._stream, self._meter, self._is_unpacked = stream, meter, is_unpacked
+        self._count = 0
         self.head = self._pending = self._read(HEAD_BYTES)
 
     def readable(self) -> bool:
@@ -179,12 +243,20 @@ class _Replay(io.RawIOBase):
         return len(data)
 
     def _read(self, size: int) -> bytes:
-        import lzma
-        import zlib
-
         try:
-            return self._stream.read(size)
+            data = self._stream.read(size)
+        except Malformed:
+            raise
         except EOFError:
             raise Malformed("the compressed data ends early; the file is cut off") from None
-        except (OSError, lzma.LZMAError, zlib.error) as error:
-            raise Malformed(f"the data is damaged or cannot be read ({error})") from None
+        except Exception as error:  # Each library of compression or archives has errors of its own.
+            raise Malformed(f"the data is cut off, damaged or cannot be read ({error})") from None
+        meter = self._meter
+        if self._is_unpacked:
+            meter.unpacked += len(data)
+            if meter.is_limited:
+                meter.check(meter.unpacked)
+        else:
+            self._count += len(data)
+            meter.packed = max(meter.packed, self._count)
+        return data
