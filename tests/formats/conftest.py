@@ -13,12 +13,15 @@ def samples():
 
 @pytest.fixture
 def read(tmp_path):
-    """Save content under a name, and read it back as a list of documents."""
+    """Save content under a name, and read it back as a list of documents, without the file's name."""
 
     def save_and_read(name, content, **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_documents(path, **options))
+        documents = list(read_documents(path, **options))
+        for document in documents:
+            document.metadata.pop("file", None)
+        return documents
 
     return save_and_read
 

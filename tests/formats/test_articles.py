@@ -44,7 +44,7 @@ def test_jats_gives_sections_and_leaves_out_references(samples):
     assert parts(document) == [
         ("title", "On α-pinene"),
         ("abstract", "It smells."),
-        ("body", "We dried urea 12 over P2O5.\nFig. 1\nDry urea."),
+        ("body", "We dried urea [12] over P2O5.\nFig. 1\nDry urea."),
         ("Methods", "Methods"),
         ("Methods / Gases", "Gases\nWe used CO2.\nargon\tneon\nxenon\tradon"),
         ("back matter / Appendix", "Appendix\nAlso ethanol."),

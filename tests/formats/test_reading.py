@@ -29,7 +29,8 @@ SINGLE_FILES = [
 
 @pytest.mark.parametrize("name", SINGLE_FILES)
 def test_every_way_of_saving_gives_the_clean_result(samples, read, monkeypatch, name):
-    clean, data = list(read_documents(samples / name)), (samples / name).read_bytes()
+    data = (samples / name).read_bytes()
+    clean = read(name, data)
     assert read(name.upper(), b"\xef\xbb\xbf\r\n" + data.replace(b"\n", b"\r\n") + b"\r\n") == clean
     assert read(name, data.decode().encode("utf-16")) == clean
     assert read("unnamed.txt", data) == clean
@@ -101,8 +102,9 @@ def test_an_unknown_encoding(read, encoding):
         read("a.txt", "a", encoding=encoding)
 
 
-def test_archives_are_refused(refusal):
-    assert "office document" in refusal("a.odt", b"PK\x03\x04 and so on")
+def test_other_documents_are_refused_by_name(refusal):
+    assert "OpenDocument text cannot be read" in refusal("a.odt", b"PK\x03\x04 and so on")
+    assert "RTF cannot be read" in refusal("a.txt", r"{\rtf1\ansi urea}")
 
 
 @pytest.mark.parametrize("module", [gzip, lzma, bz2])

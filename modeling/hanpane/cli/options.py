@@ -40,6 +40,7 @@ def read_inputs(
             id_column=args.id_column,
             keep_columns=args.keep_columns,
             annotated=annotated,
+            exclude=model_inputs(args),
         )
 
 
@@ -83,7 +84,9 @@ def make_tagger(args: argparse.Namespace) -> "Tagger":
 
 def model_inputs(args: argparse.Namespace) -> list[str | Path | None]:
     """The files and folders that `add_model_options` can make a command read, for `refuse_overwriting`."""
-    return [args.model, args.index, *(args.dictionary or ()), Path(DEFAULT_MODEL).parent]
+    given = [getattr(args, name, None) for name in ("model", "index", "dictionary")]
+    places = [place for value in given for place in (value if isinstance(value, list) else [value])]
+    return [*places, Path(DEFAULT_MODEL).parent]
 
 
 def with_progress(documents: Iterable[Document]) -> Iterable[Document]:

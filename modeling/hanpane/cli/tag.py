@@ -2,8 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hanpane import DEFAULT_MODEL, __version__
 from hanpane.allocator import keep_freed_memory
@@ -18,7 +19,14 @@ from hanpane.cli.options import (
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError
 from hanpane.formats import OUTPUT_FORMATS, note_output, output_format_of, refuse_overwriting, write_documents
+from hanpane.formats.catalogue import checked_output_format
+from hanpane.formats.reading import Reader
+from hanpane.formats.sources.overwriting import file_digest
+from hanpane.formats.sources.source import Options
 from hanpane.tagging.ranks import Rank
+
+if TYPE_CHECKING:
+    from hanpane.tagging.tagger import Tagger
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,8 +54,8 @@ def run(args: argparse.Namespace) -> None:
         raise HanpaneError("--text holds bytes that are not UTF-8; save the text in a file, and name its --encoding")
     output = None if args.output in (None, "-") else Path(args.output)
     on_terminal = output is None and sys.stdout.isatty()
-    named_format = output_format_of(output) if output else None
-    format = args.to or named_format or ("terminal" if on_terminal else "jsonl")
+    format = checked_output_format(output, args.to) or ("terminal" if on_terminal else "jsonl")
+    named_format = output and output_format_of(output)
 
     is_one_folder = len(args.inputs) == 1 and Path(args.inputs[0]).is_dir() and format != "brat"  # a folder already
     if is_one_folder and output and (output.is_dir() or not (named_format or output.exists())):
@@ -59,28 +67,56 @@ def run(args: argparse.Namespace) -> None:
 
     texts: Iterable[str | Document] = args.text or read_inputs(args.inputs or ["-"], args)
     documents = make_tagger(args).stream(texts)
+    if output is None and args.text is None and args.inputs in ([], ["-"]):
+        documents = _flushing(documents)
     write_documents(documents if on_terminal else with_progress(documents), output, format)
     note_output(output, args.inputs)
 
 
+def _flushing(documents: Iterable[Document]) -> Iterator[Document]:
+    """A program that feeds the pipe may wait for each answer."""
+    for document in documents:
+        yield document
+        sys.stdout.buffer.flush()
+
+
 def _tag_corpus(args: argparse.Namespace, output: Path, format: str) -> None:
-    from hanpane.runtimes.model_folder import ModelFolder
-    from hanpane.tagging.corpus import Corpus, folder_digest
+    from hanpane.tagging.corpus import Corpus
 
     tagger = make_tagger(args)
-    options = ("format", "encoding", "columns", "id_column", "link", "threshold", "two_letter_abbreviations", "runtime")
-    settings = {
-        "version": __version__,
-        "model": ModelFolder(args.model or DEFAULT_MODEL).fingerprint(),
-        "index": args.index and folder_digest(Path(args.index)),
-        **{name: getattr(args, name) for name in options},
-    }
-    corpus = Corpus(Path(args.inputs[0]), output, format, settings, Rank.from_environment())
+    reader = Reader(Options(args.encoding, args.columns, args.id_column, False, args.keep_columns or ()), args.format)
+    corpus = Corpus(
+        Path(args.inputs[0]),
+        output,
+        format,
+        _settings(args, tagger),
+        Rank.from_environment(),
+        reader,
+        model_inputs(args),
+    )
     failures = 0
-    for error in corpus.tag(lambda path: read_inputs([path], args), lambda texts: with_progress(tagger.stream(texts))):
+    for error in corpus.tag(lambda texts: with_progress(tagger.stream(texts))):
         failures += 1
         print(f"hanpane: {error}", file=sys.stderr)
     summary = f"{corpus.written} tagged, {corpus.current} already up to date, {failures} failed"
-    if failures:
+    if failures or (not corpus.written + corpus.current and Rank.from_environment().of == 1):
         raise HanpaneError(f"files: {summary}")
     print(f"Files: {summary}", file=sys.stderr)
+
+
+def _settings(args: argparse.Namespace, tagger: "Tagger") -> dict[str, object]:
+    """Everything besides an input that decides its output. Files count by their contents."""
+    from hanpane.linking.store import BUNDLED_INDEX
+    from hanpane.runtimes.model_folder import ModelFolder
+    from hanpane.tagging.corpus import folder_digest
+
+    options = ("format", "encoding", "columns", "id_column", "keep_columns", "threshold", "two_letter_abbreviations")
+    indexes = (BUNDLED_INDEX, args.index) if args.link or args.index or args.dictionary else ()
+    return {
+        "version": __version__,
+        "model": ModelFolder(args.model or DEFAULT_MODEL, args.revision).fingerprint(),
+        "runtime and device": tagger.finder.runtime.kind,
+        "indexes": [folder_digest(Path(index)) for index in indexes if index],
+        "dictionaries": [file_digest(Path(path)) for path in args.dictionary or ()],
+        **{name: getattr(args, name) for name in options},
+    }

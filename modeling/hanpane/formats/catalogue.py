@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from hanpane.errors import HanpaneError
+
 # name: (usual suffix, "module.function")
 _READERS = {
     "text": (".txt", "articles.plain.read"),
@@ -68,6 +70,13 @@ _OUTPUT_OF_SUFFIX = {suffix: name for name, suffix in OUTPUT_FORMATS.items() if 
     ".htm": "html",
     ".bioc": "bioc",
 }
+_ALSO_CALLED = {(".json", "jsonl"), (".tsv", "conll"), (".bioc", "bioc-json")}
+_OTHER_SUFFIXES = (
+    *(".xls", ".xlsm", ".xlsb", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".pptx", ".md", ".tex", ".ris"),
+    *(".bib", ".nbib", ".nxml", ".ann", ".sdf", ".mol", ".smi", ".cml", ".zip", ".tar", ".tgz", ".7z", ".zst"),
+    *(".arrow", ".feather", ".orc", ".avro", ".h5", ".npy", ".pkl", ".db", ".sqlite", ".duckdb", ".yaml", ".yml"),
+    *(".png", ".svg", ".spacy"),
+)
 
 
 def uncompressed_name(path: str | PathLike[str]) -> Path:
@@ -79,6 +88,23 @@ def uncompressed_name(path: str | PathLike[str]) -> Path:
 def output_format_of(path: str | PathLike[str]) -> str | None:
     """Return the output format that a file's name asks for, or None if it names none."""
     return _OUTPUT_OF_SUFFIX.get(uncompressed_name(path).suffix.lower())
+
+
+def checked_output_format(path: Path | None, asked: str | None) -> str | None:
+    """Return the format asked for, or else the one that the name says. Refuse a name that says another."""
+    if path is None or path.is_dir():
+        return asked
+    suffix, named = uncompressed_name(path).suffix.lower(), output_format_of(path)
+    if suffix in _OTHER_SUFFIXES:
+        advice = (
+            "; `hanpane compounds` writes structures from tagged text" if suffix in (".sdf", ".mol", ".smi") else ""
+        )
+        raise HanpaneError(
+            f"cannot write {path}: no output is {suffix}; choose from {', '.join(_OUTPUT_OF_SUFFIX)}{advice}"
+        )
+    if asked and named not in (None, asked) and (suffix, asked) not in _ALSO_CALLED:
+        raise HanpaneError(f"cannot write {asked} into {path}, whose name says {named}; change the name or --to")
+    return asked or named
 
 
 def reader_of(format: str) -> Callable[..., Any]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable
 from typing import IO
 
@@ -17,8 +18,9 @@ _MAX_COLUMN = 40
 def write(documents: Iterable[Document], out: IO[bytes]) -> None:
     coloured = out.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     palette = Palette() if coloured else None
+    encoding = sys.stdout.encoding if out.isatty() else "utf-8"
     for count, document in enumerate(documents):
-        out.write((("\n" if count else "") + _view(document, palette)).encode(errors="replace"))
+        out.write((("\n" if count else "") + _view(document, palette)).encode(encoding, "replace"))
 
 
 def _view(document: Document, palette: Palette | None) -> str:

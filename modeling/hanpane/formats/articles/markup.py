@@ -140,13 +140,16 @@ class _Flattener:
         if not is_citation and bare:
             last = self._out[-1][-1:]
             is_attached = last and not last.isspace() and last not in f"([{LINE}"
+            # Outside HTML, a plain number in a link is a figure's or a compound's.
+            is_attached = is_attached and (element.tag == "a" or bare[0] in "[(")
             is_raised = bare[0] == RAISED or role_of(parent.tag) is Role.SUPERSCRIPT
             number = bare.strip(f"{RAISED}\x06[]()").replace(f"\x06{RAISED}", "").replace(RAISED, "")
             is_citation = (is_raised or is_attached) and REFERENCE.fullmatch(number)
         self._out.append(raised(text, CITED) if is_citation else text)
 
     def spaced(self, element: Element, _: Element) -> None:
-        self._out.append(f" {self._inner(element)} ")
+        text = self._inner(element)
+        self._out.append(" " if text == "•" else f" {text} ")
 
     def line_break(self, element: Element, _: Element) -> None:
         if not self._out[-1].rstrip().endswith(("-", "‐")) or self._out[-1].rstrip()[-2:-1] in " ":

@@ -30,8 +30,8 @@ _ATOM_LAST = re.compile(r"(?<![A-Za-z])[BCNOPS]['′]*\Z")
 _LOCANT_NEXT = re.compile(r"['′]*(?:[-‐‑–]|,[A-Z\d]|[)\]][-‐‑])")
 # What takes its raised label into a name: R¹, η⁵, Δ⁹, sp³, Leu⁵, and the bridges of tricyclo[3.3.1.1³˒⁷]decane.
 _LABELLED_LAST = re.compile(
-    r"(?:(?<![A-Za-z])(?:(?:[CNOSP]{1,3}H?)?R|[ADEGJLMQTXZ]|sp|[DL]?(?:Ala|Arg|As[np]|Cys|Gl[nuy]|His|Ile|Leu|Lys|Met"
-    r"|Nle|Phe|Pro|Ser|Thr|Trp|Tyr|Val))|[Δδηκλμ]|\[\d+(?:\.\d+){3}[\d.,]*)\Z"
+    r"(?:(?<![A-Za-z])(?:(?:[CNOSP]{1,3}H?)?R(?:[A-Z]\x07)?|[ADEGJLMQTXZ]|sp|[DL]?(?:Ala|Arg|As[np]|Cys|Gl[nuy]|His|Ile|Leu|Lys|Met"
+    r"|Nle|Phe|Pro|Ser|Thr|Trp|Tyr|Val))|[Δδηκλμσχ]|\[\d+(?:\.\d+){3}[\d.,]*)\Z"
 )
 _CONTEXT = 24
 
@@ -63,7 +63,7 @@ def settle(text: str) -> str:
             pieces[index], pieces[index + 1] = "", _written(kind, before, script, after[:_CONTEXT])
             before = after[-_CONTEXT:] if len(after) >= _CONTEXT else (before + pieces[index + 1] + after)[-_CONTEXT:]
         text = "".join(pieces)
-    return text.replace(AFTER_SUBSCRIPT, "")
+    return text.replace(f" {AFTER_SUBSCRIPT} ", " ").replace(AFTER_SUBSCRIPT, "")
 
 
 def _join_halves(text: str) -> str:
@@ -94,7 +94,7 @@ def _written(kind: str, before: str, script: str, after: str) -> str:
             or (script in ("2", "3") and _UNIT_LAST.search(before))
         )
         if is_exponent or not (REFERENCE.fullmatch(script.strip("[]()")) or script[0] == "["):
-            return ("^" if is_attached or _SIGN_FIRST.match(script) else "") + script + gap
+            return ("^" if is_attached or _SIGN_FIRST.match(script) else "") + re.sub(r"(?<=^\W) ", "", script) + gap
     # In square brackets and after a space, a citation reads neither as a subscript nor as a compound's label.
     space = "" if last in " \x01\x02([" else " "
     bare = script[1:-1] if script[0] + script[-1] in ("()", "[]") else script

@@ -25,12 +25,13 @@ def refuse_overwriting(outputs: Iterable[Place | None], inputs: Iterable[Place |
     "-" is standard input or output. None, and inputs that do not exist (such as Hub ids), are passed over.
     """
     taken = {key: output for output in map(os.fspath, filter(None, outputs)) if (key := _output_key(output))}
+    has_folders = any(Path(output).is_dir() for output in taken.values())
     for given in map(os.fspath, filter(None, inputs) if taken else ()):
-        keys = [file_key(sys.stdin)] if given == "-" else map(file_key, _files_of(Path(given)))
+        keys = [file_key(sys.stdin)] if given == "-" else map(file_key, _files_of(Path(given), taken))
         if output := next((taken[key] for key in keys if key in taken), None):
             name = "the file that standard output goes to" if output == "-" else output
             raise HanpaneError(f"{name} is an input, and would be overwritten; choose another output")
-        folders = map(file_key, Path(given).resolve().parents if file_key(Path(given)) else ())
+        folders = map(file_key, Path(given).resolve().parents if has_folders and file_key(Path(given)) else ())
         if output := next((taken[key] for key in folders if key in taken), None):
             raise HanpaneError(f"{output} holds the input {given}; choose another folder for the output")
 
@@ -52,10 +53,10 @@ def _output_key(output: str) -> FileKey | None:
     return key if key and os.fstat(sys.stdout.fileno()).st_size else None
 
 
-def _files_of(path: Path) -> Iterator[Path]:
+def _files_of(path: Path, taken: Collection[FileKey]) -> Iterator[Path]:
     yield path
     if path.is_dir():
-        yield from (file for file in walk(path) if not is_earlier_output(file))
+        yield from (file for file in walk(path) if file_key(file) in taken and not is_earlier_output(file))
     elif path.is_file():
         yield from filter(None, (text_beside(path), *(annotations_beside(path, format) for format in PAIRS)))
 

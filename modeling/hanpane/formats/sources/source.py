@@ -231,7 +231,14 @@ class _Replay(io.RawIOBase):
     def __init__(self, stream: IO[bytes], meter: Meter, is_unpacked: bool) -> None:
         self._stream, self._meter, self._is_unpacked = stream, meter, is_unpacked
         self._count = 0
-        self.head = self._pending = self._read(HEAD_BYTES)
+        self._is_pipe = stream is getattr(sys.stdin, "buffer", None)
+        self.head = b""
+        # A program that feeds JSON Lines may wait for the answer to its first line.
+        while len(self.head) < HEAD_BYTES and not (self._is_pipe and re.match(rb'\s*\{\s*".*\}\r?\n', self.head)):
+            if not (more := self._read(HEAD_BYTES - len(self.head))):
+                break
+            self.head += more
+        self._pending = self.head
 
     def readable(self) -> bool:
         return True
@@ -244,7 +251,7 @@ class _Replay(io.RawIOBase):
 
     def _read(self, size: int) -> bytes:
         try:
-            data = self._stream.read(size)
+            data = self._stream.read1(size) if self._is_pipe else self._stream.read(size)  # type: ignore[attr-defined]
         except Malformed:
             raise
         except EOFError:
