@@ -10,6 +10,7 @@ from transformers.pipelines.token_classification import AggregationStrategy
 from hanpane.documents import Document
 from hanpane.models.configuration import HanPaNEConfig, Mention2VecConfig
 from hanpane.models.pipeline import MentionPipeline
+from hanpane.runtimes.torch_loading import quiet_transformers
 from hanpane.tagging.finder import Finder
 from hanpane.tagging.tagger import Tagger
 
@@ -17,7 +18,7 @@ _TASK = "token-classification"
 
 
 class TaggerPipeline(MentionPipeline):
-    """Whole mentions come from Tagger, with its windows, consistency and abbreviations. It does its own batching."""
+    """Whole mentions come from Tagger, with its windows and abbreviations. It does its own batching."""
 
     tokenizer: Any
 
@@ -46,8 +47,8 @@ def _entities(document: Document, ignored: Iterable[str]) -> list[dict[str, Any]
 
 
 def register_pipeline() -> None:
-    """transformers has one class for each task, and no way to choose by model without remote code."""
-    task = PIPELINE_REGISTRY.supported_tasks[_TASK]
+    """transformers' registry has one class for each task, so this one hands other models to the class it found."""
+    _, task, _ = PIPELINE_REGISTRY.check_task(_TASK)
     # Newer releases hold the name of the class there, and older ones the class.
     previous = resolve_name(task["impl"]) if isinstance(task["impl"], str) else task["impl"]
 
@@ -57,4 +58,5 @@ def register_pipeline() -> None:
             is_ours = model_type in (HanPaNEConfig.model_type, Mention2VecConfig.model_type)
             return (TaggerPipeline if is_ours else previous)(*args, **kwargs)
 
-    task["impl"] = ByModel
+    with quiet_transformers():
+        PIPELINE_REGISTRY.register_pipeline(_TASK, ByModel, task["pt"], task["default"], task["type"])

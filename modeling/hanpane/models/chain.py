@@ -62,11 +62,11 @@ def expected_transitions(xp: ModuleType, sums: Posterior, row_weights: Array) ->
 
 def best_arrivals(xp: ModuleType, lattice: Array, transitions: Array) -> Array:
     """The score of the best path up to each state, without that state's own emission."""
-    arrivals = xp.zeros_like(lattice)
+    arrivals = [xp.zeros_like(lattice[0])]
     transitions = transitions[:, :, None]
-    for step in range(1, len(lattice)):
-        arrivals[step] = xp.amax((arrivals[step - 1] + lattice[step - 1])[:, None] + transitions, axis=0)
-    return arrivals
+    for scores in lattice[:-1]:
+        arrivals.append(xp.amax((arrivals[-1] + scores)[:, None] + transitions, axis=0))
+    return xp.stack(arrivals)
 
 
 def viterbi(xp: ModuleType, lattice: Array, transitions: Array) -> Array:

@@ -7,10 +7,17 @@ from huggingface_hub.dataclasses import strict
 from transformers import PreTrainedConfig
 
 from .lexicon import FORMAT_VERSION
-from .tags import bio_labels
+from .tags import bio_labels, types_of
 
 if TYPE_CHECKING:  # never run, but saving copies every module that is named like this
     from .pipeline import MentionPipeline  # noqa: F401
+
+
+def _in_order(id2label: dict[Any, str] | None) -> list[str]:
+    labels = {int(number): label for number, label in (id2label or {}).items()}
+    if sorted(labels) != list(range(len(labels))):
+        raise ValueError("The labels must be numbered from 0, with no gap.")
+    return [labels[number] for number in sorted(labels)]
 
 
 @strict
@@ -29,7 +36,6 @@ class WordTaggerConfig(PreTrainedConfig):
         type_hidden_size: The hidden layer that types a mention (Mention2Vec's `q`).
         tag_scheme: The CRF's tags, "BIO" or "BIOES". Labels and logits are BIO in either case.
         word_dropout: The share of word ids hidden in training.
-        consistency: How far Tagger moves a word's mention-or-not margin towards its mean over the document.
         mention_bias: What Tagger adds to the score of every tag but O, to balance precision and recall.
         temperature: What Tagger divides a span's log-odds by, to calibrate its confidence.
         abbreviations: Whether Tagger carries a defined abbreviation's status to all its uses.
@@ -37,6 +43,8 @@ class WordTaggerConfig(PreTrainedConfig):
     """
 
     _auto_class = "AutoConfig"  # so that saving copies this code too
+    # Trainer would join these to the logits, as its predictions.
+    keys_to_ignore_at_inference = ["mention_spans", "type_logits", "mention_states"]  # noqa: RUF012
 
     format_version: int = FORMAT_VERSION
     vocab_size: int = 80002
@@ -57,7 +65,6 @@ class WordTaggerConfig(PreTrainedConfig):
     mention_types: list[str] = field(default_factory=lambda: ["CHEMICAL"])
     dropout: float | int = 0.5
     word_dropout: float | int = 0.0
-    consistency: float | int = 0.0
     mention_bias: float | int = 0.0
     temperature: float | int = 1.0
     abbreviations: bool = False
@@ -67,7 +74,9 @@ class WordTaggerConfig(PreTrainedConfig):
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
             raise ValueError(f"This model has format version {self.format_version}. Upgrade hanpane to open it.")
-        labels = bio_labels(self.mention_types)
+        labels, given = bio_labels(self.mention_types), _in_order(self.id2label)
+        if sorted(given) == sorted(labels):
+            labels = given
         self.id2label = dict(enumerate(labels))
         self.label2id = {label: number for number, label in enumerate(labels)}
         super().__post_init__(**kwargs)
@@ -81,19 +90,26 @@ class WordTaggerConfig(PreTrainedConfig):
 
     @classmethod
     def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
-        """The labels follow from `mention_types`, so asking `from_pretrained` for either changes both."""
-        id2label, count = kwargs.pop("id2label", None), kwargs.pop("num_labels", None)
-        kwargs.pop("label2id", None)
-        labels = [id2label[key] for key in sorted(id2label, key=int)] if id2label else None
-        named = [label[2:] for label in labels[1::2]] if labels else config_dict.get("mention_types")
-        if (types := kwargs.pop("mention_types", named)) is None:
-            return super().from_dict(config_dict, **kwargs)
-        if labels not in (None, bio_labels(types)) or count not in (None, len(bio_labels(types))):
+        """Asking `from_pretrained` for `mention_types` or for labels changes both."""
+        id2label, label2id, count = (kwargs.pop(name, None) for name in ("id2label", "label2id", "num_labels"))
+        labels = _in_order(id2label or {number: label for label, number in (label2id or {}).items()})
+        stored = config_dict.get("mention_types", ["CHEMICAL"])
+        named = types_of(labels) if labels else stored
+        # The weights know the stored types in the stored order, however the labels are numbered.
+        types = kwargs.pop("mention_types", stored if sorted(named) == sorted(stored) else named)
+        if (labels and sorted(named) != sorted(types)) or count not in (None, len(bio_labels(types))):
             raise ValueError(
-                "The labels must be O, then B- and I- of each type in turn, such as O, B-DRUG, I-DRUG. "
-                'Pass `mention_types=["DRUG"]`, and read the ids from `config.label2id`.'
+                f"These labels do not go with the types {types}. Name them all in `id2label`, such as O, B-DRUG and "
+                'I-DRUG, or pass `mention_types=["DRUG"]` and read the ids from `config.label2id`.'
             )
-        return super().from_dict({**config_dict, "mention_types": types}, **kwargs)
+        given = {"id2label": dict(enumerate(labels))} if labels else {}
+        return super().from_dict({**config_dict, "mention_types": types, **given}, **kwargs)
+
+    @property
+    def label_order(self) -> list[int] | None:
+        """Each label's place in the network's own order, if the two differ."""
+        own, labels = bio_labels(self.mention_types), _in_order(self.id2label)
+        return list(map(own.index, labels)) if labels != own and sorted(labels) == sorted(own) else None
 
     @property
     def custom_pipelines(self) -> dict[str, dict[str, Any]]:

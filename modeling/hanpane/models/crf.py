@@ -42,6 +42,25 @@ class _LogPartition(torch.autograd.Function):
         return _by_word(sums.forward * sums.backward * row_weights), transitions, None
 
 
+class _MaxMarginals(torch.autograd.Function):
+    """Few callers want this gradient, so autograd records the loop only once it is asked for."""
+
+    @staticmethod
+    def forward(context: Any, emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
+        context.save_for_backward(emissions, transitions, mask)
+        xp, (scores, matrix, present) = _arrays(emissions, transitions, mask)
+        return _by_word(max_marginals(xp, make_lattice(xp, scores, present), matrix)).clone()
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        *saved, mask = context.saved_tensors
+        emissions, transitions = inputs = [tensor.detach().requires_grad_() for tensor in saved]
+        with torch.enable_grad():
+            scores = _by_word(max_marginals(torch, make_lattice(torch, emissions, mask), transitions))
+        by_emissions, by_transitions = torch.autograd.grad(scores, inputs, gradient.masked_fill(scores.isinf(), 0))
+        return by_emissions, by_transitions, None
+
+
 class CRF(nn.Module):
     """Scores a path as the sum of its emissions and its transitions, including one from and one to the edge.
 
@@ -96,7 +115,8 @@ class CRF(nn.Module):
 
     def max_marginals(self, emissions: Tensor, mask: Tensor | None = None) -> Tensor:
         """The score of the best path through each tag, which is 0 along the Viterbi path and lower elsewhere."""
-        return _by_word(max_marginals(*self._lattice(emissions, mask))).float()
+        mask = self._mask(emissions, mask)
+        return _MaxMarginals.apply(emissions.double(), self.constrained_transitions(), mask).float()
 
     def _lattice(self, emissions: Tensor, mask: Tensor | None) -> tuple[ModuleType, Array, Array]:
         tensors = emissions.double(), self.constrained_transitions(), self._mask(emissions, mask)

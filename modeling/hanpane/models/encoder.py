@@ -1,5 +1,7 @@
 """The word encoder that both models, and both of HanPaNE's tasks, share."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -48,15 +50,15 @@ class WordEncoder(nn.Module):
         context: Tensor | None = None,
         *,
         freeze_words: bool = False,
-    ) -> Tensor:
-        """Give (batch, words, 2 * hidden) states for (batch, words) ids and (batch, words, characters) spellings."""
+    ) -> list[Tensor]:
+        """As `layer_states`, for (batch, words) ids and (batch, words, characters) spellings."""
         if self.training and self.word_dropout:
             input_ids = input_ids.masked_fill(torch.rand_like(input_ids.float()) < self.word_dropout, UNKNOWN)
         spellings, spelling_ids = _distinct_rows(char_ids.flatten(0, 1))
         char_states = nn.functional.embedding(spelling_ids.view_as(input_ids), self.spell(spellings))
         embeddings = self.word_embeddings(input_ids)
         word_vectors = self.join(embeddings.detach() if freeze_words else embeddings, char_states)
-        return self.contextualise(word_vectors, lengths, spacing_ids, name_places, context)
+        return self.layer_states(word_vectors, lengths, spacing_ids, name_places, context)
 
     def spell(self, char_ids: Tensor) -> Tensor:
         """(words, characters) to (words, 2 * char_hidden)."""
@@ -67,14 +69,18 @@ class WordEncoder(nn.Module):
         vectors = torch.cat([embeddings, char_states], dim=-1)
         return vectors if self.projection is None else self.projection(vectors).tanh()
 
-    def contextualise(
+    def contextualise(self, *inputs: Any) -> Tensor:
+        return self.layer_states(*inputs)[-1]
+
+    def layer_states(
         self,
         word_vectors: Tensor,
         lengths: Tensor,
         spacing_ids: Tensor | None,
         name_places: Tensor | None,
         context: Tensor | None = None,
-    ) -> Tensor:
+    ) -> list[Tensor]:
+        """The first layer's input, and then each layer's (batch, words, 2 * hidden) states."""
         # tanh keeps every feature within [-1, 1], the range that the int8 export assumes.
         features = [] if self.spacing_embeddings is None else [self.spacing_embeddings(spacing_ids).tanh()]
         for number, embeddings in enumerate(self.place_embeddings):
@@ -82,9 +88,9 @@ class WordEncoder(nn.Module):
                 raise ValueError("This model reads `name_places`. Pass it all that its tokenizer returns.")
             features.append(embeddings(name_places[..., number]).tanh())
         parts = [self.dropout(word_vectors), *features, *([] if context is None else [self.dropout(context)])]
-        states = torch.cat([part.to(word_vectors.dtype) for part in parts], dim=-1)
+        states = [torch.cat([part.to(word_vectors.dtype) for part in parts], dim=-1)]
         for layer in self.layers:
-            states = self.dropout(layer(states, lengths))
+            states.append(self.dropout(layer(states[-1], lengths)))
         return states
 
 

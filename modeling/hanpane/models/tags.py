@@ -9,8 +9,19 @@ SCHEMES = {"BIO": "BI", "BIOES": "BIES"}
 
 
 def bio_labels(types: Sequence[str]) -> list[str]:
-    """The labels that users see. Type `t` begins at label `2t + 1` and goes on at `2t + 2`."""
+    """The labels in the network's own order. Type `t` begins at label `2t + 1` and goes on at `2t + 2`."""
     return ["O", *(f"{role}-{name}" for name in types for role in "BI")]
+
+
+def types_of(labels: Sequence[str]) -> list[str]:
+    """The types of a whole set of BIO labels, in any order."""
+    types = list(dict.fromkeys(label[2:] for label in labels if label.startswith(("B-", "I-"))))
+    wanted = bio_labels(types)
+    if not types or sorted(labels) != sorted(wanted):
+        odd = [label for label in labels if label not in wanted or labels.count(label) > 1]
+        fault = f"{odd[0]!r} does not fit" if odd else f"{min(set(wanted) - set(labels), default='B-')!r} is missing"
+        raise ValueError(f"The labels must be O, and B- and I- of each type, once each and in any order: {fault}.")
+    return types
 
 
 class TagScheme:

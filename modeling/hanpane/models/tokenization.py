@@ -1,25 +1,18 @@
 """The tokenizer of both models: a `Lexicon` behind transformers' interface."""
 
+from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from transformers import BatchEncoding, PreTrainedTokenizer
 from transformers.tokenization_utils_base import TruncationStrategy
-from transformers.utils import PaddingStrategy
+from transformers.utils import PaddingStrategy, to_py_obj
 
+from .encoding import WordEncoding
 from .lexicon import LEXICON_FILE, NAMES_FILE, SPECIAL_WORDS, SPELLING_WIDTH, UNKNOWN, Lexicon, padded_positions
 from .name_lists import NameLists
 from .words import word_key
-
-
-class WordEncoding(BatchEncoding):
-    """A `BatchEncoding` that knows which given word each token came from."""
-
-    word_numbers: list[list[int | None]]
-
-    def word_ids(self, batch_index: int = 0) -> list[int | None]:
-        return self.word_numbers[batch_index]
 
 
 class HanPaNETokenizer(PreTrainedTokenizer):
@@ -51,7 +44,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
 
     @property
     def is_fast(self) -> bool:
-        """Pipelines take this to mean that offsets are available."""
+        """Its encodings map between tokens, words and characters, as those of a fast tokenizer do."""
         return True
 
     @property
@@ -64,21 +57,36 @@ class HanPaNETokenizer(PreTrainedTokenizer):
     def save_vocabulary(self, save_directory: str, filename_prefix: str | None = None) -> tuple[str, ...]:
         return tuple(map(str, self.lexicon.save(save_directory)))
 
+    def add_tokens(self, new_tokens: Any, special_tokens: bool = False) -> int:
+        for token in map(str, new_tokens if isinstance(new_tokens, list | tuple) else filter(None, [new_tokens])):
+            if token not in SPECIAL_WORDS and (special_tokens or word_key(token) not in self.lexicon.word_ids):
+                raise ValueError(
+                    f"Cannot add {token!r}: this tokenizer always cuts text into the same fine words. The model reads"
+                    " an unknown word by its spelling, and `hanpane train` adds your data's words to the vocabulary."
+                )
+        return 0
+
     def _tokenize(self, text: str, **kwargs: Any) -> list[str]:
         return self.lexicon.split(text).forms
 
     def _convert_token_to_id(self, token: str) -> int:
+        if token in SPECIAL_WORDS:
+            return SPECIAL_WORDS.index(token)
         return self.lexicon.word_ids.get(word_key(token), UNKNOWN)
 
     def _convert_id_to_token(self, index: int) -> str:
         return self._tokens[index]
 
-    def _encode_plus(  # type: ignore[override]
+    def encode(self, text: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        return self(text, *args, **kwargs)["input_ids"]
+
+    def __call__(  # type: ignore[override]
         self,
         text: Any,
         text_pair: Any = None,
-        padding_strategy: PaddingStrategy = PaddingStrategy.DO_NOT_PAD,
-        truncation_strategy: TruncationStrategy = TruncationStrategy.DO_NOT_TRUNCATE,
+        *,
+        padding: bool | str = False,
+        truncation: bool | str | None = None,
         max_length: int | None = None,
         is_split_into_words: bool = False,
         pad_to_multiple_of: int | None = None,
@@ -86,6 +94,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
         return_tensors: str | None = None,
         **options: Any,
     ) -> BatchEncoding:
+        """Given words also get `continues_word`, which lets a label on a word's first token stand for all of it."""
         if text_pair is not None or options.get("return_overflowing_tokens"):
             raise ValueError("These models read one whole text of any length: there are no pairs and no overflow.")
         if (padding_side or self.padding_side) != "right":
@@ -97,48 +106,80 @@ class HanPaNETokenizer(PreTrainedTokenizer):
         encoded = self.lexicon.encode(list(map(self.lexicon.split, texts, spans)))
 
         lengths = np.diff(encoded.bounds)
-        if truncation_strategy != TruncationStrategy.DO_NOT_TRUNCATE and max_length is not None:
+        padding = PaddingStrategy({True: "longest", False: "do_not_pad"}.get(padding, padding))  # type: ignore[arg-type]
+        is_padded = padding != PaddingStrategy.DO_NOT_PAD
+        if truncation is None:  # as in transformers, a length that is not for padding is a limit
+            truncation = not is_padded
+        if truncation not in (False, TruncationStrategy.DO_NOT_TRUNCATE) and max_length is not None:
             lengths = lengths.clip(max=min(max_length, len(encoded.starts)))
         positions, mask = padded_positions(encoded.bounds[:-1], lengths)
         fields = self.lexicon.model_inputs(encoded, positions, mask)
         offsets = np.stack([encoded.starts[positions], encoded.ends[positions]], axis=-1) * mask[..., None]
         word_numbers = [_word_numbers(offsets[row, :length], spans[row]) for row, length in enumerate(lengths)]
+        if is_split_into_words:
+            fields["continues_word"] = np.zeros(mask.shape, np.int64)
+            for row, numbers in zip(fields["continues_word"], word_numbers, strict=True):
+                row[1 : len(numbers)] = np.diff(numbers) == 0
         if options.get("return_offsets_mapping"):
             fields["offset_mapping"] = offsets
         if options.get("return_special_tokens_mask"):
             fields["special_tokens_mask"] = (~mask).astype(np.int64)
 
-        is_padded = padding_strategy != PaddingStrategy.DO_NOT_PAD
+        widths = lengths.tolist()
         if is_padded:
-            fixed = max_length if padding_strategy == PaddingStrategy.MAX_LENGTH else None
+            fixed = max_length if padding == PaddingStrategy.MAX_LENGTH else None
             width = _padded_width(max(fixed or 0, mask.shape[1]), pad_to_multiple_of)
             fields = {name: _widen(name, rows, width) for name, rows in fields.items()}
-            word_numbers = [row + [None] * (width - len(row)) for row in word_numbers]
+            widths = [width] * len(widths)
         elif return_tensors and not mask.all():
             raise ValueError("The texts differ in length. Pass `padding=True` to get tensors.")
         data: dict[str, Any] = dict(fields)
         if not return_tensors:
             for name, rows in fields.items():
-                lists = [row[: len(numbers)].tolist() for row, numbers in zip(rows, word_numbers, strict=True)]
+                lists = [row[:width].tolist() for row, width in zip(rows, widths, strict=True)]
                 data[name] = lists if is_batch else lists[0]
         if options.get("return_length"):
             data["length"] = lengths.tolist()
-        encoding = WordEncoding(data, tensor_type=return_tensors)
-        encoding.word_numbers = word_numbers
-        return encoding
 
-    def _pad(self, encoded_inputs: Any, *args: Any, **kwargs: Any) -> Any:
-        """Lets `pad`, and so transformers' collators, handle the fields that only these models have."""
-        padded = super()._pad(encoded_inputs, *args, **kwargs)
+        encodings: Any = []
+        for row, (numbers, width) in enumerate(zip(word_numbers, widths, strict=True)):
+            length, margin = len(numbers), width - len(numbers)
+            tokens = [encoded.forms[form] for form in encoded.form_ids[positions[row, :length]].tolist()]
+            places = [*map(tuple, offsets[row, :length].tolist()), *[(0, 0)] * margin]
+            ids = fields["input_ids"][row, :width].tolist()
+            encodings.append(WordEncoding(ids, tokens + SPECIAL_WORDS[:1] * margin, places, numbers + [None] * margin))
+        return BatchEncoding(data, encodings, return_tensors)
+
+    def pad(self, encoded_inputs: Any, *args: Any, return_tensors: Any = None, **kwargs: Any) -> BatchEncoding:
+        """Lets transformers' collators handle the fields that only these models have."""
+        if not isinstance(encoded_inputs, Mapping):
+            encoded_inputs = {name: [row[name] for row in encoded_inputs] for name in encoded_inputs[0]}
         blanks = {
-            "char_ids": [0] * SPELLING_WIDTH,
-            "spacing_ids": 0,
-            "name_places": [0] * self.lexicon.sizes["num_name_lists"],
-            "offset_mapping": [0, 0],
+            "char_ids": (SPELLING_WIDTH,),
+            "spacing_ids": (),
+            "name_places": (self.lexicon.sizes["num_name_lists"],),
+            "continues_word": (),
+            "offset_mapping": (2,),
         }
-        for name in blanks.keys() & padded.keys():
-            padded[name] = [*padded[name], *[blanks[name]] * (len(padded["input_ids"]) - len(padded[name]))]
-        return padded
+        common = {name: rows for name, rows in encoded_inputs.items() if name not in blanks}
+        padded = super().pad(common, *args, return_tensors=return_tensors, **kwargs)
+        ids = padded["input_ids"]
+        is_batch = len(ids) > 0 and np.ndim(to_py_obj(ids[0])) > 0
+        for name in (name for name in encoded_inputs if name in blanks):
+            rows = []
+            for row, own_ids in (
+                zip(encoded_inputs[name], ids, strict=True) if is_batch else [(encoded_inputs[name], ids)]
+            ):
+                rows.append(np.zeros((len(own_ids), *blanks[name]), np.int64))
+                rows[-1][: len(row)] = np.asarray(row).reshape(len(row), *blanks[name])
+            padded[name] = [row.tolist() for row in rows] if isinstance(ids, list) else np.stack(rows)
+            if not is_batch:
+                padded[name] = padded[name][0]
+        return (
+            padded
+            if isinstance(ids, list)
+            else padded.convert_to_tensors("np" if isinstance(ids, np.ndarray) else "pt")
+        )
 
 
 def _spans_when_joined(words: list[str]) -> list[tuple[int, int]]:

@@ -18,7 +18,9 @@ from .layers import feed_forward
 from .span_typing import SpanTyper
 from .tags import UNLABELLED, TagScheme
 
-_LOWEST_LOGIT = -1e4
+# Of an impossible label. Any lower, and label smoothing would report little else.
+_LOWEST_LOGIT = -100.0
+_LABEL_LAYERS = ("emitter.", "crf.", "typer.classifier.")
 
 
 @dataclass
@@ -27,7 +29,9 @@ class TaggerOutput(ModelOutput):
     Args:
         loss: The CRF's and the typing head's negative log-likelihoods, divided by the number of words.
         logits: (batch, words, labels) max-marginals over BIO labels, whose argmax is the Viterbi path.
-            A training step with labels skips these and all that follows.
+            A training step that passes `untyped`, as hanpane's own does, skips these and all that follows.
+        hidden_states: If asked for, the first BiLSTM layer's input and then each layer's states.
+        attentions: Always None.
         mention_spans: (mentions, 3): the row, first word and last word of each decoded mention.
         type_logits: (mentions, types), Mention2Vec's `mu`.
         mention_states: (mentions, 2 * mention_hidden_size).
@@ -35,6 +39,8 @@ class TaggerOutput(ModelOutput):
 
     loss: Tensor | None = None
     logits: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
+    attentions: None = None
     mention_spans: Tensor | None = None
     type_logits: Tensor | None = None
     mention_states: Tensor | None = None
@@ -82,25 +88,30 @@ class WordTaggerModel(WordTaggerPreTrainedModel):
     def forward(
         self,
         input_ids: Tensor,
-        char_ids: Tensor,
         attention_mask: Tensor | None = None,
+        char_ids: Tensor | None = None,
         spacing_ids: Tensor | None = None,
         name_places: Tensor | None = None,
+        *,
         freeze_words: bool = False,
+        output_hidden_states: bool | None = None,
         **kwargs: Any,
     ) -> BaseModelOutput:
+        reads_spacing = self.strings is not None or self.config.spacing_size
+        if char_ids is None or (reads_spacing and spacing_ids is None):
+            missing = "char_ids" if char_ids is None else "spacing_ids"
+            raise ValueError(f"This model reads `{missing}`. Pass it all that its tokenizer returns: model(**inputs).")
         mask = word_mask(input_ids, attention_mask)
         if not mask.numel():
-            states = self.encoder.word_embeddings.weight.new_zeros(*mask.shape, 2 * self.config.hidden_size)
+            states = [self.encoder.word_embeddings.weight.new_zeros(*mask.shape, 2 * self.config.hidden_size)]
         else:
-            if self.strings is not None and spacing_ids is None:
-                raise ValueError("This model reads `spacing_ids`. Pass it all that its tokenizer returns.")
             lengths = mask.sum(1)
             context = None if self.strings is None else self.strings(char_ids, spacing_ids, lengths)
             states = self.encoder(
                 input_ids, char_ids, lengths, spacing_ids, name_places, context, freeze_words=freeze_words
             )
-        return BaseModelOutput(last_hidden_state=states)
+        wanted = self.config.output_hidden_states if output_hidden_states is None else output_hidden_states
+        return BaseModelOutput(last_hidden_state=states[-1], hidden_states=tuple(states) if wanted else None)
 
 
 class WordTaggerForTokenClassification(WordTaggerPreTrainedModel):
@@ -118,34 +129,59 @@ class WordTaggerForTokenClassification(WordTaggerPreTrainedModel):
         self.typer = SpanTyper(config) if config.mention_hidden_size else None
         self.post_init()
 
+    @classmethod
+    def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
+        """With another number of types, the layer that names them starts anew, as a base model's head would."""
+        if "ignore_mismatched_sizes" in kwargs:
+            return super().from_pretrained(*args, **kwargs)
+        wants_report = kwargs.pop("output_loading_info", False)
+        model, report = super().from_pretrained(*args, ignore_mismatched_sizes=True, output_loading_info=True, **kwargs)
+        for name, *_ in sorted(report["mismatched_keys"]):
+            if not name.startswith(_LABEL_LAYERS):
+                raise RuntimeError(
+                    f"The stored {name} is not of the size in the config; see `ignore_mismatched_sizes`."
+                )
+        return (model, report) if wants_report else model
+
     @can_return_tuple
     def forward(
         self,
         input_ids: Tensor,
-        char_ids: Tensor,
         attention_mask: Tensor | None = None,
+        char_ids: Tensor | None = None,
         spacing_ids: Tensor | None = None,
         name_places: Tensor | None = None,
+        continues_word: Tensor | None = None,
         labels: Tensor | None = None,
         untyped: Tensor | None = None,
         **kwargs: Any,
     ) -> TaggerOutput:
         """
         Args:
+            continues_word: (batch, words), true after a given word's first token. There, -100 goes on with the word.
             labels: (batch, words) ids of `config.id2label`. The loss sums over all choices where a label is -100.
             untyped: (batch, words) booleans, true in mentions whose label gives the boundaries but not the type.
         """
         mask = word_mask(input_ids, attention_mask)
-        states = self.model(input_ids, char_ids, mask, spacing_ids, name_places, return_dict=True, **kwargs)[0]
+        encoded = self.model(input_ids, mask, char_ids, spacing_ids, name_places, return_dict=True, **kwargs)
+        states = encoded.last_hidden_state
         emissions = self.emitter(states).float()
+        order = self.config.label_order
         loss = None
         if labels is not None:
-            untyped = torch.zeros_like(mask) if untyped is None else untyped.bool()
-            loss = self._loss(states, emissions, mask, labels.masked_fill(~mask, UNLABELLED), untyped)
+            if order:
+                labels = torch.where(labels < 0, labels, labels.new_tensor(order)[labels.clamp(min=0)])
+            if continues_word is not None:
+                labels = _through_words(labels, continues_word.bool())
+            unknown_types = torch.zeros_like(mask) if untyped is None else untyped.bool()
+            loss = self._loss(states, emissions, mask, labels.masked_fill(~mask, UNLABELLED), unknown_types)
             loss = self._with_other_tasks(loss, **kwargs)
-            if self.training:
-                return TaggerOutput(loss=loss)
-        return TaggerOutput(loss=loss, **self._predict(states, emissions, mask))
+            if self.training and untyped is not None:
+                return TaggerOutput(loss=loss, hidden_states=encoded.hidden_states)
+        predictions = self._predict(states, emissions, mask)
+        if order:
+            predictions["logits"] = predictions["logits"][..., order]
+        return TaggerOutput(loss=loss, hidden_states=encoded.hidden_states, **predictions)
 
     def _with_other_tasks(self, loss: Tensor, **inputs: Any) -> Tensor:
         return loss
@@ -170,8 +206,8 @@ class WordTaggerForTokenClassification(WordTaggerPreTrainedModel):
         scores = self.crf.max_marginals(emissions, mask)
         tag_labels = torch.as_tensor(self.scheme.labels, device=scores.device)
         logits = scores.new_full((*mask.shape, int(tag_labels.max()) + 1), _LOWEST_LOGIT)
-        logits.scatter_reduce_(-1, tag_labels.expand_as(scores), scores, "amax")
         logits[..., 0].masked_fill_(~mask, 0.0)
+        logits = logits.scatter_reduce(-1, tag_labels.expand_as(scores), scores, "amax")
 
         labels = logits.argmax(-1)
         firsts, lasts = _spans(labels)
@@ -205,6 +241,14 @@ def word_mask(input_ids: Tensor, attention_mask: Tensor | None) -> Tensor:
 def _role(labels: Tensor) -> Tensor:
     """BIO labels without their types: O stays 0, B is 1 and I is 2."""
     return torch.where(labels > 0, 2 - labels % 2, labels)
+
+
+def _through_words(labels: Tensor, continues_word: Tensor) -> Tensor:
+    """transformers' convention is to label a word's first token alone. Its other tokens are then O, or I."""
+    takes_over = continues_word & (labels == UNLABELLED)
+    places = torch.arange(labels.shape[1], device=labels.device)
+    earlier = labels.gather(1, (places * ~takes_over).cummax(1).values)
+    return torch.where(takes_over, earlier + (_role(earlier) == 1), labels)
 
 
 def _spans(labels: Tensor) -> tuple[Tensor, Tensor]:

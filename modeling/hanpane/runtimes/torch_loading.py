@@ -9,6 +9,7 @@ from transformers import AutoModelForTokenClassification
 from transformers.utils import logging
 
 from hanpane.errors import InputError
+from hanpane.models.tags import bio_labels
 from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.runtimes.model_folder import WEIGHTS_FILE, ModelFolder
 from hanpane.runtimes.registry import register_models
@@ -32,10 +33,14 @@ def load_model(folder: ModelFolder, device: str = "cpu") -> WordTaggerForTokenCl
     """Load every weight or fail. On an accelerator the model runs in half precision."""
     register_models()
     options: dict[str, Any] = {"use_safetensors": True, "trust_remote_code": False, "ignore_mismatched_sizes": True}
+    options["disable_mmap"] = True  # Windows cannot move or remove a mapped file
     with quiet_transformers():
         model, report = AutoModelForTokenClassification.from_pretrained(
             folder.path, dtype=torch.float32 if device == "cpu" else torch.float16, output_loading_info=True, **options
         )
     if faulty := sorted([*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]):
         raise InputError(folder.path / WEIGHTS_FILE, f"{faulty[0]} is missing or not of the size in the config")
+    # The package's own training numbers labels in the network's order, whatever order the model was saved with.
+    labels = bio_labels(model.config.mention_types)
+    model.config.id2label, model.config.label2id = dict(enumerate(labels)), {x: n for n, x in enumerate(labels)}
     return model.to(device).eval()

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from transformers import BertConfig, BertForTokenClassification, BertTokenizer, 
 
 import hanpane.auto  # noqa: F401
 from hanpane import DEFAULT_MODEL, Tagger
+from hanpane.training.publishing import model_files
 
 from ..texts import ABSTRACTS
 from ..tiny import save_tiny_model
@@ -69,7 +71,11 @@ tagger = pipeline("token-classification", model=chemical, aggregation_strategy="
 print(json.dumps([[entity["word"] for entity in row] for row in tagger(sys.argv[4:], batch_size=2)]))
 """
     texts = ["", "", "We added 2,4-dinitrophenol and CO\u2082.", "", TEXTS[-2]]
-    folders = DEFAULT_MODEL, save_tiny_model("mention2vec", tmp_path / "tiny"), tmp_path / "copy"
+    (chemical := tmp_path / "chemical").mkdir()
+    for name, path in model_files(DEFAULT_MODEL).items():
+        if "/" not in name:
+            shutil.copyfile(path, chemical / name)
+    folders = chemical, save_tiny_model("mention2vec", tmp_path / "tiny"), tmp_path / "copy"
     result = subprocess.run([sys.executable, "-c", code, *folders, *texts], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert json.loads(result.stdout) == [[], [], ["2,4-dinitrophenol", "CO\u2082"], [], ["2,4-dinitrophenol"]]
