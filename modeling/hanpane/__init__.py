@@ -1,5 +1,6 @@
 """Find chemical names in scientific text."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,12 @@ from hanpane.errors import HanpaneError, InputError
 
 if TYPE_CHECKING:
     from hanpane.tagging.tagger import Tagger
+
+# These libraries read their switches on import, and every way into this package comes through here first.
+# onnxruntime would otherwise keep a device id and a queue of usage reports in the user's cache folder.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
 
 __version__ = "0.1.0"
 DEFAULT_MODEL = str(Path(__file__).parent / "bundled" / "model")
