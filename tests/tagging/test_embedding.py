@@ -111,3 +111,19 @@ def test_the_neighbours_command_shows_sentences(tmp_path, capfd):
     assert [row["document"] for row in json.loads(capfd.readouterr().out)["neighbours"]] == ["b", "c"]
     with pytest.raises(SystemExit, match="finds no name"):
         main([*command, "-q", ""])
+
+
+def test_strings_are_tagged_and_documents_keep_their_mentions():
+    tagger = Tagger()
+    first, given, last = tagger.embed(["We added urea.", marked("We added urea.", (0, 2)), "We added NaCl."])
+    assert [[m.text for m in v.document.mentions] for v in (first, given, last)] == [["urea"], ["We"], ["NaCl"]]
+    assert last.document.id == "3"
+    assert np.array_equal(first.states, tagger.embed(tagger.tag(["We added urea."]))[0].states)
+
+
+def test_neighbours_from_python():
+    corpus = {"a": "We added NaCl.", "b": "Rats were given ibuprofen.", "c": "Rats were given naproxen."}
+    [found] = Tagger().neighbours(["Rats were given ibuprofen."], corpus, count=2)
+    assert found.mention.text == "ibuprofen"
+    assert [(n.document, n.mention.text) for n in found.nearest] == [("b", "ibuprofen"), ("c", "naproxen")]
+    assert found.nearest[0].cosine == pytest.approx(1)

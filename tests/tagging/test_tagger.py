@@ -5,6 +5,8 @@ import sys
 from itertools import count, islice, pairwise
 from random import Random
 
+import pandas
+import pyarrow
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -141,6 +143,15 @@ def test_wrong_calls_say_how_to_mend_them(tagger):
         tagger.tag(["urea", None])
     with pytest.raises(HanpaneError, match="between 0 and 1"):
         Tagger(threshold=90)
+
+
+def test_a_mapping_gives_ids_and_a_table_is_sent_to_tag_table(tagger):
+    assert [(d.id, names(d)) for d in tagger.tag({7: "We added urea.", "urea": ""})] == [("7", ["urea"]), ("urea", [])]
+    columns = {"text": ["We added urea."]}
+    for table in (columns, pandas.DataFrame(columns), pyarrow.table(columns)):
+        with pytest.raises(TypeError, match="tag_table"):
+            tagger.tag(table)
+    assert names(tagger.tag(pandas.Series(columns["text"]))[0]) == ["urea"]
 
 
 def test_tagging_imports_no_heavy_library():

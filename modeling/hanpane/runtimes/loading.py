@@ -2,8 +2,6 @@
 
 import logging
 import os
-import shutil
-from importlib.util import find_spec
 
 from hanpane.errors import HanpaneError, InputError
 from hanpane.models.lexicon import Lexicon
@@ -15,11 +13,11 @@ logger = logging.getLogger("hanpane")
 
 
 def load_runtime(folder: ModelFolder, lexicon: Lexicon, runtime: str, device: str) -> Runtime:
-    """By default: torch on a GPU if there is one, else the ONNX export if it is current, else torch on the CPU."""
+    """By default: the ONNX export if it is current, else torch on the CPU. No GPU has been measured to be faster."""
     if runtime not in RUNTIMES:
         raise HanpaneError(f"the runtime must be one of {', '.join(RUNTIMES)}, not {runtime!r}")
     if device == "auto":
-        device = "cpu" if runtime == "onnx" else _gpu() or "cpu"
+        device = "cpu"
     if device != "cpu" and runtime == "onnx":
         raise HanpaneError(f"the onnx runtime runs on the CPU only, not on {device!r}")
 
@@ -38,17 +36,16 @@ def load_runtime(folder: ModelFolder, lexicon: Lexicon, runtime: str, device: st
     from hanpane.runtimes.torch_runtime import TorchRuntime
 
     check_device(device)
+    if device == "cuda":
+        device = _own_gpu()
     return TorchRuntime(load_model(folder, device), lexicon)
 
 
-def _gpu() -> str | None:
-    # Importing torch takes seconds, so ask it only where NVIDIA's driver is installed.
-    if not (shutil.which("nvidia-smi") and find_spec("torch") and find_spec("transformers")):
-        return None
+def _own_gpu() -> str:
+    """Under a launcher, each process of a machine takes another."""
     import torch
 
-    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    return f"cuda:{int(os.environ.get('LOCAL_RANK', 0)) % count}" if count else None
+    return f"cuda:{int(os.environ.get('LOCAL_RANK', 0)) % torch.cuda.device_count()}"
 
 
 def check_device(device: str) -> None:

@@ -1,5 +1,7 @@
 """Running a model in torch, on whatever device it is on."""
 
+from types import ModuleType
+
 import numpy as np
 import torch
 
@@ -10,14 +12,18 @@ from hanpane.runtimes.windows import window_rows
 
 
 class TorchRuntime:
+    """Scores cross to the host once, and are decoded there: the stretches in doubt are too short to fill a GPU."""
+
+    xp: ModuleType = np
+
     def __init__(self, model: WordTaggerForTokenClassification, lexicon: Lexicon) -> None:
         self.model = model
         self.lexicon = lexicon
         self.kind = f"torch-{model.device.type}"
         on_cpu = model.device.type == "cpu"
-        self.xp = np if on_cpu else torch
         self.transitions = model.crf.transitions.detach().float().cpu().numpy()
-        self.characters_a_batch = 200_000 if on_cpu else 2_000_000
+        # A device holds the states of one batch for each process that feeds it.
+        self.characters_a_batch = 200_000 if on_cpu else 500_000
         self.words_a_call = 8192 if on_cpu else 262_144
         if model.model.strings is not None:  # which hold a wide state for each character
             self.words_a_call //= 2 if on_cpu else 16
@@ -46,10 +52,10 @@ class TorchRuntime:
         return type_scores.float().cpu().numpy(), mention_states.float().cpu().numpy()
 
     def to_device(self, array: np.ndarray) -> Array:
-        return array if self.xp is np else self._tensor(array)
+        return array
 
     def to_numpy(self, array: Array) -> np.ndarray:
-        return array if self.xp is np else array.cpu().numpy()
+        return array
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.as_tensor(array, device=self.model.device)

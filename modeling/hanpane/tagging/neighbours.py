@@ -1,12 +1,13 @@
 """The mentions of a corpus that lie nearest to some others, found in one pass and bounded memory."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from hanpane.documents import Document, Mention
+from hanpane.errors import HanpaneError
 from hanpane.formats.sentences import sentence_spans
 from hanpane.tagging.embedding import MentionVectors
 
@@ -23,6 +24,32 @@ class Neighbour:
     mention: Mention
     before: str
     after: str
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """A mention of a query, and those `nearest` to it, best first."""
+
+    document: Document
+    mention: Mention
+    nearest: list[Neighbour]
+
+
+def neighbours_of(
+    queries: Sequence[MentionVectors], corpus: Iterable[MentionVectors], *, count: int, vector: str, distinct: bool
+) -> list[Neighbours]:
+    if count < 1 or vector not in ("states", "mu"):
+        raise HanpaneError(f'the count must be at least 1 and the vector "states" or "mu", not {count} and {vector!r}')
+    asked = [(query.document, mention) for query in queries for mention in query.document.mentions]
+    if not asked:
+        return []
+    rows = np.concatenate([getattr(query, vector) for query in queries])
+    if rows.shape[1] == 1:
+        raise HanpaneError("this model has one type, so mu is one number and tells no mentions apart; use the state")
+    if not rows.any(axis=1).all():
+        raise HanpaneError("a name of the queries has no words")
+    found = find_neighbours(rows, corpus, vector=vector, count=count, distinct=distinct)
+    return [Neighbours(*query, nearest) for query, nearest in zip(asked, found, strict=True)]
 
 
 def find_neighbours(

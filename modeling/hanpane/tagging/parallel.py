@@ -5,22 +5,24 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, islice
-from pathlib import Path
+from typing import Any
 
-from hanpane.documents import Mention
-from hanpane.runtimes.model_folder import ModelFolder
-from hanpane.tagging.finder import Finder, Passage
+from hanpane.allocator import keep_freed_memory
+from hanpane.documents import Document, Mention
+from hanpane.errors import HanpaneError
+from hanpane.tagging.engine import Engine, Options, Piece
+from hanpane.tagging.feed import Batch
 
 # The network and numpy release the interpreter's lock, but the rest of a batch does not. More threads only wait.
 MOST_THREADS = 4
 # One process reads and writes for all the others, and keeps about this many busy.
 MOST_PROCESSES = 16
 
-Batch = list[Passage]
-Found = list[list[Mention]]
+Result = list[Mention] | Document
+Work = Callable[[list[Piece]], list[Any]]
 
 
 def available_cores() -> int:
@@ -29,45 +31,88 @@ def available_cores() -> int:
     return max(cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1)), 1)
 
 
-def in_threads(finder: Finder, batches: Iterable[Batch], count: int) -> Iterator[Found]:
-    return _ordered_map(finder, batches, count, lambda: (ThreadPoolExecutor(count), finder.find))
+class Workers:
+    """Threads or processes that the first full batch starts, and that last until `close` or this object's end.
+
+    Threads run only the network, since the stages hold the interpreter's lock. Processes run the stages too.
+    """
+
+    def __init__(self, engine: Engine, options: Options) -> None:
+        self._engine, self._options = engine, options
+        self._use_processes = options.processes > 1 and engine.folder is not None and _may_have_children()
+        # Torch on a CPU already spreads each call over the cores.
+        threads = 1 if engine.finder.runtime.kind == "torch-cpu" else min(available_cores(), MOST_THREADS)
+        self._count = options.processes if self._use_processes else options.threads or threads
+        self._pool: tuple[Executor, Work] | None = None
+        self._starting = threading.Lock()
+
+    def map(self, batches: Iterable[Batch]) -> Iterator[tuple[Piece, Result]]:
+        """Work a few batches ahead, but hold nothing back while the source pauses."""
+        pending: deque[tuple[list[Piece], Future[list[Result]]]] = deque()
+        try:
+            for pieces, is_full in batches:
+                if pieces and self._count > 1 and (is_full or pending):
+                    pool, work = self._started()
+                    pending.append((pieces, pool.submit(work, pieces)))
+                elif pieces:
+                    yield from zip(pieces, self._engine.find(pieces), strict=True)
+                while pending and (not pieces or len(pending) > 2 * self._count or pending[0][1].done()):
+                    earliest, future = pending.popleft()
+                    yield from zip(earliest, future.result(), strict=True)
+        except BrokenExecutor as error:
+            self.close()
+            raise HanpaneError(
+                "a worker process died; it may have run out of memory, or the calling script may lack its"
+                ' `if __name__ == "__main__":`'
+            ) from error
+        finally:
+            for _, future in pending:
+                future.cancel()
+
+    def close(self) -> None:
+        started, self._pool = self._pool, None
+        if started:
+            started[0].shutdown(cancel_futures=True)
+
+    def _started(self) -> tuple[Executor, Work]:
+        with self._starting:
+            if self._pool is None and self._use_processes:
+                self._pool = _start_processes(self._engine, self._options)
+            elif self._pool is None:
+                self._pool = ThreadPoolExecutor(self._count), self._engine.find
+            return self._pool
 
 
-def in_processes(finder: Finder, folder: Path, batches: Iterable[Batch], count: int) -> Iterator[Found]:
-    """Each process opens the model's ONNX export for itself."""
+def _may_have_children() -> bool:
+    """The workers of multiprocessing's and Dask's pools may not."""
+    from multiprocessing import current_process
+
+    return not current_process().daemon
+
+
+def _start_processes(engine: Engine, options: Options) -> tuple[Executor, Work]:
+    """Each process opens an ONNX export for itself. A torch model stays here, on its device, and they all feed it."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    def start() -> tuple[Executor, Callable[[Batch], Found]]:
-        return ProcessPoolExecutor(count, get_context("spawn"), _follow_parent), partial(_find_in_worker, folder)
+    from hanpane.runtimes.shared_runtime import serve
 
-    return _ordered_map(finder, batches, count, start)
-
-
-def _ordered_map(
-    finder: Finder, batches: Iterable[Batch], count: int, start: Callable[[], tuple[Executor, Callable[[Batch], Found]]]
-) -> Iterator[Found]:
-    """Work a few batches ahead. For a single batch, nothing is started."""
-    batches = iter(batches)
-    first_two = list(islice(batches, 2))
-    if count == 1 or len(first_two) < 2:
-        yield from map(finder.find, chain(first_two, batches))
-        return
-    pending: deque[Future[Found]] = deque()
-    pool, find = start()
-    try:
-        for batch in chain(first_two, batches):
-            pending.append(pool.submit(find, batch))
-            if len(pending) > 2 * count:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    assert engine.folder
+    context, runtime, turn = get_context("spawn"), engine.finder.runtime, threading.Lock()
+    pipes = [] if runtime.kind == "onnx" else [context.Pipe() for _ in range(options.processes)]
+    for ours, _ in pipes:
+        threading.Thread(target=serve, args=(runtime, ours, turn), daemon=True).start()
+    their_ends = [theirs for _, theirs in pipes]
+    pool = ProcessPoolExecutor(options.processes, context, _enter_worker, (their_ends, context.Value("i", 0)))
+    options = replace(options, model=str(engine.folder.path.resolve()), revision=None)
+    return pool, partial(_tag_in_worker, options, engine.fingerprint)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+_connection: Any = None
+
+
+def _enter_worker(connections: list[Any], taken: Any) -> None:
+    """Take a connection, leave Ctrl-C to the parent, and end when it does, even if it is killed."""
     from multiprocessing import parent_process
 
     def wait() -> None:
@@ -75,14 +120,21 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    global _connection
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
+    keep_freed_memory()
+    with taken.get_lock():
+        _connection = connections[taken.value] if connections else None
+        taken.value += 1
 
 
 @cache
-def _workers_finder(folder: Path) -> Finder:
-    return Finder.load(ModelFolder(folder), "onnx", "cpu")
+def _workers_engine(options: Options, fingerprint: str) -> Engine:
+    from hanpane.runtimes.shared_runtime import RemoteRuntime
+
+    return Engine.load(options, fingerprint, _connection and RemoteRuntime(_connection))
 
 
-def _find_in_worker(folder: Path, batch: Batch) -> Found:
-    return _workers_finder(folder).find(batch)
+def _tag_in_worker(options: Options, fingerprint: str, batch: list[Piece]) -> list[Result]:
+    return _workers_engine(options, fingerprint).tag(batch)
