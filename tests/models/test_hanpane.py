@@ -98,7 +98,7 @@ def test_a_joint_step_gives_every_trainable_parameter_a_gradient(dtype):
     inputs = dict(tokenizer(TEXTS, padding=True, return_tensors="pt"))
     inputs["labels"] = torch.zeros_like(inputs["input_ids"])
     pairs = paraphrase_batch(model, tokenizer)
-    expected = model(**inputs).loss + 0.1 * model.paraphrase_loss(**pairs)
+    expected = model(**inputs).loss + 0.01 * model.paraphrase_loss(**pairs)
     # oneDNN's half-precision LSTM needs instructions that many CPUs lack.
     with torch.autocast("cpu", dtype, enabled=dtype is not None), torch.backends.mkldnn.flags(enabled=False):
         loss = model(**inputs, paraphrases=pairs).loss
