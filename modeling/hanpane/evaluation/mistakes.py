@@ -9,7 +9,7 @@ from typing import Any
 
 from hanpane.documents import Document, Mention
 from hanpane.evaluation.coverage import KnownNames
-from hanpane.linking.formulas import ELEMENTS
+from hanpane.linking.elements import ELEMENTS
 from hanpane.models.plain_text import plain_string
 
 KINDS = ("boundary", "abbreviation", "formula", "family", "unseen name", "other")

@@ -1,48 +1,66 @@
-"""What a document says about its own names: definitions, glosses in brackets, and undefined short forms."""
+"""What a document says about its own names: definitions, glosses in brackets, and support for a doubtful reading."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from hanpane.documents import Document, Identity
-from hanpane.linking.formulas import ELEMENTS, read_cation
+from hanpane.documents import Document, Identity, Mention
+from hanpane.linking.elements import ELEMENTS, read_cation
+from hanpane.linking.fragments import is_fragment
 from hanpane.linking.keys import LONGEST_NAME
 from hanpane.linking.plurals import short_forms
+from hanpane.linking.roles import Role, Setting, role_of
+from hanpane.linking.store import Doubt
 
-Lookup = Callable[[str], Identity | None]
 Identities = dict[str, Identity | None]
+Lookup = Callable[[Iterable[str]], Identities]
+Readings = Callable[[str], dict[Doubt, Identity]]
 
 _DRUG_CODE = re.compile(r"[A-Z][A-Za-z]{0,3}[ -]?\d{3}[\d,-]*[A-Za-z]?")
 _COINED = re.compile(r"[\w,-]{2,8}")
-_SHORT_FORM = re.compile(r"[A-Z]{2,5}s?|[A-Z][a-z]{2}")
-# Among more compounds than an abstract has, a few letters spell one of them by chance.
-_MOST_CANDIDATES = 20
+_AMOUNT = re.compile(r" ?\([^()]{0,30}\d ?(?:[mµμu]?mol\b(?![/ ][lL])|eq)")
+_LONGEST_DOUBTFUL = 24
 
 
-def identify_names(document: Document, definitions: Iterable[tuple[str, str]], lookup: Lookup) -> Identities:
-    """Give the identity, or None, of each mention's text."""
-    found = {name: lookup(name) for name in dict.fromkeys(mention.text for mention in document.mentions)}
+def identify_mentions(
+    document: Document, definitions: Iterable[tuple[str, str]], lookup: Lookup, readings: Readings
+) -> None:
+    given = {m.text: identity_of(m) for m in document.mentions if m.evidence == "dictionary"}
+    found = lookup(mention.text for mention in document.mentions if mention.text not in given) | given
     glosses = dict(_glosses(document))
-    meanings: defaultdict[str, list[Identity]] = defaultdict(list)
-    for short, long in dict.fromkeys(definitions):
-        if forms := [form for form in short_forms(short) if form in found]:
-            # Letters alone can stop short of the whole name: "all-trans retinoic acid (RA)".
-            long = tagged if (tagged := glosses.get(short, "")).endswith(long) else long
-            meant = _sole(meanings.get(long, ())) or lookup(long) or _despite_long_form(short, long, glosses, found)
-            for form in forms:
-                meanings[form] += [meant] if meant else []
-    defined = {short: _sole(meant) for short, meant in meanings.items()}
+    defined = _defined(definitions, glosses, found, lookup)
     found |= defined
-    for inner, outer in glosses.items():
-        for name, other in ((inner, outer), (outer, inner)):
-            if not found[name] and name not in defined and _is_alias(name, other, found[other]):
-                found[name] = found[other]
-    for name, identity in found.items():
-        if not identity and name not in defined and name not in glosses and _SHORT_FORM.fullmatch(name):
-            found[name] = _spelt_by(name, found)
-    return found
+    found |= _aliases(glosses, found, defined, document)
+    setting = Setting(document)
+    found |= _supported(found, defined, readings, setting)
+    for mention in document.mentions:
+        if mention.evidence != "dictionary":
+            identity = found[mention.text]
+            role = role_of(mention, identity, setting) if identity else Role.NONE
+            if identity and role is Role.PART:
+                identity = Identity(identity.mesh, identity.name, evidence="parent") if identity.mesh else None
+            mention.identify(None if role is Role.NONE else identity)
+
+
+def identity_of(mention: Mention) -> Identity | None:
+    if not mention.evidence:
+        return None
+    return Identity(tuple(mention.ids or ()), *(getattr(mention, field) for field in Identity._fields[1:]))
+
+
+def by_definition(identity: Identity | None) -> Identity | None:
+    return identity._replace(evidence="definition") if identity and identity.evidence != "parent" else identity
+
+
+def sole(meanings: Sequence[Identity | None]) -> Identity | None:
+    """A short form or label that is defined as two different compounds is neither."""
+    return meanings[0] if len({meaning and _key(meaning) for meaning in meanings}) == 1 else None
+
+
+def _key(identity: Identity) -> object:
+    return identity.mesh[:1] if identity.mesh and not identity.inchikey else identity.inchikey or identity[:-1]
 
 
 def _glosses(document: Document) -> Iterator[tuple[str, str]]:
@@ -51,27 +69,50 @@ def _glosses(document: Document) -> Iterator[tuple[str, str]]:
     for outer, inner in pairwise(document.mentions):
         between = text[outer.end : inner.start] if inner.start - outer.end <= 2 else ""
         if between in (" (", " [") and text[inner.end : inner.end + 1] in (")", "]", ";"):
-            yield inner.text, outer.text
+            yield inner.text, "" if is_fragment(text, outer.start, outer.end) else outer.text
 
 
-def _sole(meanings: Sequence[Identity]) -> Identity | None:
-    """A short form that is defined as two different compounds is neither."""
-    return meanings[0] if len({meaning.ids[:1] for meaning in meanings[:_MOST_CANDIDATES]}) == 1 else None
-
-
-def _despite_long_form(short: str, long: str, glosses: dict[str, str], found: Identities) -> Identity | None:
-    """The identity of a short form whose long form is unknown. Its usual meaning is not to be assumed."""
-    usual = found.get(short)
-    if (short in ELEMENTS and short not in glosses) or read_cation(short):
-        return usual
-    candidate = usual or _spelt_by(short, found)
-    return candidate if candidate and _is_misspelling(long, candidate.name) else None
+def _defined(
+    definitions: Iterable[tuple[str, str]], glosses: dict[str, str], found: Identities, lookup: Lookup
+) -> Identities:
+    """A definition overrides a short form's usual meaning, even where the long form is unknown."""
+    pairs = []
+    for short, long in dict.fromkeys(definitions):
+        if forms := [form for form in short_forms(short) if form in found]:
+            # Letters alone can stop short of the whole name: "all-trans retinoic acid (RA)".
+            tagged = glosses.get(short, long)
+            pairs.append((short, forms, tagged if tagged.endswith(long) or not tagged else long))
+    known = lookup(long for _, _, long in pairs if long not in found) | found if pairs else {}
+    meanings: defaultdict[str, list[Identity | None]] = defaultdict(list)
+    for short, forms, long in pairs:
+        meant = by_definition(sole(meanings[long]) if long in meanings else known[long])
+        if meant and meant.formula and not meant.smiles and short in ELEMENTS:
+            continue
+        if not meant and ((short in ELEMENTS and short not in glosses) or read_cation(short)):
+            meant = found.get(short)
+        elif not meant and (usual := found.get(short)) and _is_misspelling(long, usual.name):
+            meant = usual
+        for form in forms:
+            meanings[form] += [meant] if meant else []
+    return {short: sole(meant) for short, meant in meanings.items()}
 
 
 def _is_misspelling(name: str, of: str) -> bool:
     if not (name.isalpha() and of.isalpha() and 8 < len(name) <= LONGEST_NAME):
         return False
     return SequenceMatcher(None, name.lower(), of.lower()).ratio() > 0.88
+
+
+def _aliases(glosses: dict[str, str], found: Identities, defined: Identities, document: Document) -> Identities:
+    aliases: Identities = {}
+    uses = Counter(mention.text for mention in document.mentions) if glosses else Counter()
+    for inner, outer in glosses.items():
+        for name, other in ((inner, outer), (outer, inner)) if outer else ():
+            # A code in a bracket that is never used again is a catalogue number.
+            is_used = name == outer or uses[name] > 1 or not _DRUG_CODE.fullmatch(name)
+            if not found[name] and name not in defined and is_used and _is_alias(name, other, found[other]):
+                aliases[name] = by_definition(found[other])
+    return aliases
 
 
 def _is_alias(name: str, other: str, identity: Identity | None) -> bool:
@@ -87,16 +128,26 @@ def _is_alias(name: str, other: str, identity: Identity | None) -> bool:
     return 2 * sum(letter in other.lower() for letter in letters) >= len(letters) > 0
 
 
-def _spelt_by(short: str, found: Identities) -> Identity | None:
-    """The one compound in the document whose name has the short form as its first three letters or its initials."""
-    if len(found) > _MOST_CANDIDATES:
-        return None
-    wanted = short.removesuffix("s").lower()
-    matches = {
-        identity
+def _supported(found: Identities, defined: Identities, readings: Readings, setting: Setting) -> Identities:
+    """Read DMAP as the reagent in a synthesis, and DON as the toxin where the text names that too."""
+    doubtful = {
+        name: meanings
         for name, identity in found.items()
-        if identity and len(name) > 2 * len(short) and (identity.is_specific or short.endswith("s"))
-        for words in [name.lower().split()]
-        if (len(wanted) > 2 and words[0].startswith(wanted)) or "".join(word[0] for word in words) == wanted
+        if not identity and name not in defined and len(name) <= _LONGEST_DOUBTFUL and (meanings := readings(name))
     }
-    return matches.pop() if len(matches) == 1 else None
+    if not doubtful:
+        return {}
+    named = {identity.inchikey or identity.ids[:1] for identity in found.values() if identity}
+    supported: Identities = {}
+    for mention in setting.document.mentions:
+        for doubt, meant in doubtful.get(mention.text, {}).items() if mention.text not in supported else ():
+            if (meant.inchikey or meant.ids[:1]) in named or _has_sign(doubt, mention, setting):
+                supported[mention.text] = meant._replace(evidence="name")
+                break
+    return supported
+
+
+def _has_sign(doubt: Doubt, mention: Mention, setting: Setting) -> bool:
+    if doubt is Doubt.REAGENT:
+        return bool(_AMOUNT.match(setting.text, mention.end)) or setting.is_at_the_bench(mention.start)
+    return doubt is Doubt.WORD and any(sign in setting.text[mention.end - 1 : mention.end + 1] for sign in "®™")

@@ -1,4 +1,4 @@
-"""Giving mentions their identifiers."""
+"""Giving names and mentions their identities."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -6,27 +6,51 @@ from os import PathLike
 from pathlib import Path
 
 from hanpane.documents import Document, Identity
-from hanpane.linking.context import identify_names
-from hanpane.linking.formulas import formula_key
-from hanpane.linking.keys import LONGEST_NAME, filing_keys, name_key, plain
-from hanpane.linking.store import AMBIGUOUS, BUNDLED_INDEX, Store
-from hanpane.linking.variants import Relation, variants
+from hanpane.linking.context import identify_mentions
+from hanpane.linking.keys import LONGEST_NAME, plain
+from hanpane.linking.resolvers import RESOLVERS
+from hanpane.linking.sources import Sources
+from hanpane.linking.store import BUNDLED_INDEX, Store
 
-_CACHED_NAMES = 16_384
+_CACHED_NAMES = 65_536
 
 
 class Linker:
-    """Looks names up in an index that `hanpane index` wrote, or in the bundled one."""
+    """Says which compound a name is, with an index that `hanpane index` wrote or with the bundled one."""
 
     def __init__(self, index_folder: str | PathLike[str] | None = None) -> None:
         self.stores = [Store(BUNDLED_INDEX if index_folder is None else Path(index_folder))]
         if self.stores[0].manifest.get("with_bundled"):
             self.stores.append(Store(BUNDLED_INDEX))
-        self._cached_search = lru_cache(_CACHED_NAMES)(self._search)
+        self._sources = Sources(self.stores)
+        self._cache: dict[str, Identity | None] = {}
+        self._doubtful = lru_cache(_CACHED_NAMES)(lambda name: self._sources.doubtful(plain(name)))
 
     def lookup(self, name: str) -> Identity | None:
-        """Say which compound a name is, or None if it is unknown or ambiguous."""
-        return self._cached_search(name) if len(name) <= LONGEST_NAME else None
+        """Say which compound a name or formula is, or None if it is unknown or ambiguous."""
+        return self._cache.get(name) or self.lookup_all([name])[name]
+
+    def lookup_all(self, names: Iterable[str]) -> dict[str, Identity | None]:
+        """As `lookup`, and faster for many systematic names."""
+        if len(self._cache) > _CACHED_NAMES:
+            self._cache = {}  # A new one, since other threads may be reading the old.
+        cache = self._cache
+        found: dict[str, Identity | None] = dict.fromkeys(names)
+        new = []
+        for name in found:
+            if name in cache:
+                found[name] = cache[name]
+            elif len(name) <= LONGEST_NAME:
+                new.append(name)
+        unresolved = new
+        for evidence, resolve in RESOLVERS:
+            if not unresolved:
+                break
+            for name, identity in zip(unresolved, resolve(unresolved, self._sources), strict=True):
+                found[name] = identity and identity._replace(evidence=evidence)
+            unresolved = [name for name in unresolved if not found[name]]
+        cache.update((name, found[name]) for name in new)
+        return found
 
     def is_current(self, mesh_id: str) -> bool:
         """Whether an id such as "MESH:D014508" is in the index's edition of MeSH, as a chemical or not."""
@@ -34,43 +58,4 @@ class Linker:
 
     def link(self, document: Document, definitions: Iterable[tuple[str, str]] = ()) -> None:
         """Fill in each mention's identity. `definitions` are the document's (short form, long form) pairs."""
-        identities = identify_names(document, definitions, self.lookup)
-        for mention in document.mentions:
-            mention.identify(identities[mention.text])
-
-    def _search(self, name: str) -> Identity | None:
-        name = plain(name)
-        filed = self._filed(name)
-        if filed is not None and filed is not AMBIGUOUS:
-            return filed
-        for variant, relation in variants(name):
-            # Rival structures may still have one parent: D- and L-glutamate are both Glutamic Acid to MeSH.
-            if filed is None or relation is Relation.PARENT:
-                related = self._filed(variant)
-                if related and related is not AMBIGUOUS and (found := _carried_over(related, variant, relation)):
-                    return found
-        return None
-
-    def _filed(self, name: str) -> Identity | None:
-        keys = filing_keys(name)
-        if len(name) < 20 and name[:1].isupper() and (formula := formula_key(name)):
-            # After the key that keeps letter case, and before the one that cannot tell CoCl2 from COCl2.
-            keys.insert(int(keys[0][0] == "="), formula)
-        for store in self.stores:
-            for key in keys:
-                if found := store.get(key):
-                    return found
-        return None
-
-
-def _carried_over(related: Identity, variant: str, relation: Relation) -> Identity | None:
-    """The part of a variant's identity that holds for the name too."""
-    if relation is Relation.SAME:
-        return related
-    if relation is Relation.NUMBER:
-        if not related.is_specific:
-            return related
-        # "bisphenols" is not the one compound that some source calls "bisphenol".
-        if name_key(variant) != name_key(plain(related.name)):
-            return None
-    return Identity(related.mesh, related.name) if related.mesh else None
+        identify_mentions(document, definitions, self.lookup_all, self._doubtful)

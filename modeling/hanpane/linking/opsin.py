@@ -44,6 +44,8 @@ class Opsin:
     A name that crashes it, or takes more than `patience` seconds, gets None, and the next name a new process.
     """
 
+    _process: "subprocess.Popen[bytes] | None"
+
     def __init__(self, patience: float = 10.0) -> None:
         self._patience = patience
         self._forget()
@@ -73,7 +75,7 @@ class Opsin:
 
     def _forget(self) -> None:
         self._owner, self._lock = os.getpid(), threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process = None
 
     def _ask(self, names: list[str]) -> list[Parsed | None]:
         waiting = deque(" ".join(name.split()).encode(errors="replace") + b"\n" for name in names)

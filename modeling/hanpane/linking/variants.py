@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from hanpane.linking.formulas import ELEMENT_NAMES, read_cation
+from hanpane.linking.elements import ELEMENT_NAMES, read_cation
+from hanpane.linking.plurals import is_plural, singular
 
 _COUNT = r"(?:mono|di|bi|tri|tetra|penta|hexa|hepta|hemi|sesqui)?"
 _SALT = re.compile(
@@ -16,7 +17,8 @@ _SALT = re.compile(
 # These also end the names of esters and alkyl halides, so they count as salts only after the name of a base.
 _SALT_OF_BASE = re.compile(
     r" (?:(?<=ine )(?<!osine )(?<!idine )(?<!serine )|(?<=cin |lin |ium |vir |mol |lol |nib )|(?<=[lt]ide ))"
-    rf"(?!(?:mono|di|tri)phosphate){_COUNT}(?:sul(?:f|ph)ate|phosphate|acetate|succinate|nitrate|lactate|oxalate|malate|tosylate|methanesulfonate"
+    rf"(?!(?:mono|di|tri)phosphate){_COUNT}(?:sul(?:f|ph)ate|phosphate|acetate|succinate|nitrate|lactate|oxalate"
+    rf"|malate|tosylate|methanesulfonate"
     r"|chloride|bromide|iodide)(?: salt)?$",
     re.IGNORECASE,
 )
@@ -41,26 +43,27 @@ def variants(name: str) -> Iterator[tuple[str, Relation]]:
         yield f"{cation[0]}({cation[1]}+)", Relation.SAME
         yield cation[0], Relation.PARENT
         return
-    if len(name) < 5:
+    if len(name) < 5 or "(meth)" in name:
         return
     lowered = name.lower()
     if len(name) > 7 and lowered.endswith(("in", "ine")):
         yield (name[:-1] if lowered.endswith("e") else name + "e"), Relation.SAME
-    if not lowered.endswith("s"):
+    if is_plural(lowered):
+        yield singular(lowered), Relation.NUMBER
+    elif not lowered.endswith("s"):
         yield name + "s", Relation.NUMBER
-    elif not lowered.endswith(("ss", "us")):
-        yield name[:-1], Relation.NUMBER
     # "ethylacetate" is an ester that has lost its space, not a salt of ethylacetic acid.
     if lowered.endswith("ate") and " " not in name and not lowered.startswith(_ALKYLS):
         yield name[:-3] + "ic acid", Relation.PARENT
-    elif lowered.endswith("ic acid"):
+    elif lowered.endswith("ic acid") and name.count(" ") == 1:
         yield name[:-7] + "ate", Relation.PARENT
     if label := _ISOTOPE_LABEL.match(name):
         yield name[label.end() :], Relation.PARENT
     if metal := _METAL_SALT.match(name):
         anion = name[metal.end() :]
         yield f"{anion} {metal[0].strip()}", Relation.SAME
-        yield anion, Relation.PARENT
+        if len(anion) > 4:
+            yield anion, Relation.PARENT
     for parent in salt_parents(name):
         yield parent, Relation.PARENT
 

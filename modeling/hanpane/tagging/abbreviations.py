@@ -5,15 +5,13 @@ in the words before its bracket, the first of them at the start of a word.
 """
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from hanpane.documents import Definition, Document, Mention
 from hanpane.linking.plurals import short_forms
+from hanpane.linking.uses import add_uses
 
 _LONGEST_LONG_FORM = 300
-_FEW_SHORT_FORMS = 64
 _SURE = 0.9
 # A bracket that opens with one or two short words: "(STZ)", "(PGE(2))", "(2,4-D; 5 mg)", but not "(Sato, 2004)".
 _BRACKETED_SHORT = r"(?:[^\s()\[\];,=<>%]|,(?=\S)|\([\w,+-]{1,7}\)){1,14}+(?: [A-Z0-9]\w{0,3})?"
@@ -26,14 +24,14 @@ _NOT_A_TERM = re.compile(
     r"[.;:!?,]\s(?!\d)|\n\n|\([a-z][\w-]*\) |^(?:an|and|are|as|at|by|for|from|is|of|on|or|the|to|was|were|with) "
 )
 _LABEL = re.compile(
-    r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|(?:Fig|Tab|Eq|Ref)[a-z]*\.? ?\d.*|e\.g\.|i\.[a-z.]+|.*/(?:k?g|[dm]?[lL]).*"
+    r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|[\d.]+ ?m[lLg]|(?:Fig|Tab|Eq|Ref)[a-z]*\.? ?\d.*|e\.g\.|i\.[a-z.]+"
+    r"|.*/(?:k?g|[dm]?[lL]).*"
 )
 _CHEMICAL_ENDING = re.compile(
     r"(?:[aeio]ne|ole?|[ai]te|ide|ose|yl|ium|acid|ether|ester|radical|\b(?:an|cat)?ion|atom|salt|group)s?\)?$"
 )
 # Element symbols, ions and isotopes, which a bracket gives as a remark more often than as a definition.
 _SYMBOL = re.compile(r"[A-Z][a-z]$|.*[+−]\)?$|\(\d+\)[A-Z]")
-_WORD = re.compile(r"[^\W_]+|\S")
 _LETTERS = re.compile(r"[a-z]")
 _LETTERS_AND_DIGITS = re.compile(r"[a-z0-9]")
 
@@ -166,47 +164,4 @@ def apply_definitions(
     if others := others - undecided - chemicals.keys():
         document.mentions[:] = [mention for mention in document.mentions if mention.text not in others]
     if chemicals:
-        _add_mentions(document, chemicals, type)
-
-
-def _add_mentions(document: Document, long_forms: dict[str, Mention], type: str | None) -> None:
-    mentions = document.mentions
-    ends = [mention.end for mention in mentions]
-    added: list[Mention] = []
-    for start, short in sorted(_uses(document.text, long_forms), key=lambda use: (use[0], -len(use[1]))):
-        end = start + len(short)
-        following = bisect_left(ends, start + 1)
-        if following < len(mentions) and mentions[following].start < end:
-            continue
-        if not added or added[-1].end <= start:
-            added.append(Mention(start, end, short, type or long_forms[short].type, long_forms[short].score))
-    if added:
-        mentions += added
-        mentions.sort(key=lambda mention: mention.start)
-
-
-def _uses(text: str, shorts: Collection[str]) -> Iterator[tuple[int, str]]:
-    """Give each place where a short form stands as a word of its own."""
-    for start, short in _searched(text, shorts) if len(shorts) <= _FEW_SHORT_FORMS else _scanned(text, shorts):
-        end = start + len(short)
-        if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
-            yield start, short
-
-
-def _searched(text: str, shorts: Collection[str]) -> Iterator[tuple[int, str]]:
-    for short in shorts:
-        start = -1
-        while (start := text.find(short, start + 1)) >= 0:
-            yield start, short
-
-
-def _scanned(text: str, shorts: Collection[str]) -> Iterator[tuple[int, str]]:
-    """As `_searched`, in one pass however many short forms there are."""
-    lengths = defaultdict(set)
-    for short in shorts:
-        lengths[short[:2]].add(len(short))
-    for word in _WORD.finditer(text):
-        start = word.start()
-        for length in lengths.get(text[start : start + 2], ()):
-            if (short := text[start : start + length]) in shorts:
-                yield start, short
+        add_uses(document, chemicals, type)

@@ -1,0 +1,125 @@
+"""Signs, in the text around a span, that its name goes on."""
+
+import re
+
+from hanpane.linking.elements import ELEMENT_NAMES
+
+DASH = "[-‐‑–]"
+_STEM = (
+    "meth|eth|prop|but|pent|hex|hept|oct|dec|phen|benz|benzo|acet|all|vin|form|sulfon|carbon|sil|am|trit|tos|mes|pyrid"
+)
+_PREFIX = "chloro|bromo|fluoro|iodo|nitro|nitroso|amino|cyano|azido|oxo|thio|hydro|hydroxy|deoxy|mercapto|carboxy"
+_SUBSTITUENT = rf"(?:(?:{_STEM})(?:yl|oxy)|{_PREFIX}|\bBoc|\bCbz|\bFmoc)"
+_LOCANT = (
+    r"(?:(?<![\w.])(?:\d\d?[a-z]?['′]*|\d*[HCRSEZ]|[NOSDLdlomnpα-ω]['′]*|cis|trans|tert|sec|iso|alpha|beta|gamma))"
+)
+_COUNT = "(?:mono|di|bi|tri|tetra|penta|hexa|hepta|octa|nona|deca|dodeca|hemi|sesqui)?"
+_METAL = "(?:lithium|sodium|potassium|c[ae]e?sium|calcium|magnesium|zinc|silver|ammonium)"
+_SPACE = r"(?:[^\S\n\t]|(?<=[^\n]{30})\n(?=[a-z]))"
+
+# These are matched against the text before a span, and end where it starts.
+_JOINED_BEFORE = re.compile(
+    rf"(?:(?:{_LOCANT}|{_SUBSTITUENT}|\d{DASH}yl"
+    rf"|[\w+−±-][)\]}}]){DASH}\n?|[a-z][)\]}}]|\d[HC]\]|\b(?:poly|bis|tris)[(\[]|[a-z]{{2}})\Z",
+    re.IGNORECASE,
+)
+_WORD_BEFORE = re.compile(
+    rf"(?:(?:{_STEM})yl|\d{DASH}[a-z]*(?:yl|oxy"
+    rf"|{_PREFIX})[)\]}}]*{DASH}?|[a-z)\]]{DASH}\d{DASH}|\bN{DASH}(?:Boc|Cbz|Fmoc)|deuterated)[^\S\n\t]\Z",
+    re.IGNORECASE,
+)
+_ACID_BEFORE = re.compile(r"ic acid,? \Z")
+_ELEMENT_BEFORE = re.compile(rf"\b(?:{'|'.join(ELEMENT_NAMES)}|ammonium)(?: ?\([IV]+\))?{_SPACE}\Z", re.IGNORECASE)
+# These start where a span ends.
+_JOINED_AFTER = re.compile(
+    rf"{DASH}\n?(?:\d+[a-zH]?['′]*(?:[,(]|{DASH})"
+    rf"|[(\[{{]|[NOS]['′]?[,-]|d\d|(?:di|tri)?(?:yl|one|ol|amide|amine|oxide)\b)"
+    r"|[(\[{](?:\d+(?:[,.]\d+)*[-\]]|[a-z]\]|[a-z]+yl)|[a-z]{2}|(?<=[A-Za-z]{4}[enmr])-\d{1,3}m?\b"
+)
+_FUNCTION_AFTER = re.compile(
+    rf"{_SPACE}(?:acid|{_COUNT}(?:ester|ether|amide|oxime|hydrazone|acetal|anhydride"
+    rf"|(?:\w{DASH}|sulf)?oxide))\b(?![-/])"
+)
+_ESTER_AFTER = re.compile(
+    rf",?{_SPACE}(?:\S*(?:yl[)\]]?|yl{DASH}\S+){DASH}? ?{_COUNT}(?:ester|amide)|{_COUNT}{_METAL} salt)\b(?! of\b)"
+)
+_ADDITION_AFTER = re.compile(
+    rf"(?:,?{_SPACE}{_COUNT}(?:hydrate|hydro(?:chloride|bromide|iodide))|(?: ?[.·•∙⋅] ?| )\d? ?(?:HCl|HBr)"
+    rf"|(?<=ine){DASH}borane"
+    rf"| ?[·•∙⋅] ?(?:[\d.]+|[xn])? ?H[2₂]O|\.\d* ?H[2₂]O)(?: salt)?\b(?![-/]\w+[^d]\b)",
+    re.IGNORECASE,
+)
+_INVERSION_AFTER = re.compile(
+    rf",{_SPACE}(?:(?:[\d(\[]|[NOomp][,-])\S*[a-z)\]]{DASH}|\([\dEZRS,]+\){DASH})"
+    rf"(?=\Z|[.;:)\t]|\n(?![a-z(\[])|,? (?!(?:and|or) [\dNOomp][\d,-]|[a-z]{{6}}|\d\S*{DASH}))"
+)
+_ANION_STEM = (
+    "chlor|brom|iod|fluor|ox|sul[fp]|nitr|phosph|carb|acet|hydr|bor|cyan|azi|citr|lact|gluc|tart|silic|form|ami"
+)
+_ANION_STEM += "|stear|benz|succin|male|fumar|syl|trifl|pamo|propion|valer|butyr|alumin|titan|mangan|chrom|selen|arsen"
+_ION_AFTER = re.compile(
+    rf"{_SPACE}(?:\([IV]+\) )?(?:(?=[\w,()-]*?(?:{_ANION_STEM}))[\w,()-]*(?:[ai]te|ide)|{_COUNT}{_METAL})\b(?: salt\b)?"
+)
+_ENDS_LIKE_ION = re.compile(r"(?:[ai]te|ide)\Z")
+_GROUP_END = re.compile(rf"(?:{_SUBSTITUENT}|{DASH}yl)\Z", re.IGNORECASE)
+_NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")
+REACH = 24
+
+
+def is_joined_before(text: str, start: int) -> bool:
+    return start > 0 and text[start - 1] != " " and bool(_JOINED_BEFORE.search(text, max(0, start - REACH), start))
+
+
+def is_joined_after(text: str, end: int) -> bool:
+    return bool(_JOINED_AFTER.match(text, end))
+
+
+def has_word_before(text: str, start: int, name: str) -> bool:
+    """Whether the word before belongs to the name: "tert-butyl" before an ester, "sodium" before an anion."""
+    if not text[start - 1 : start].isspace():
+        return False
+    window = (text, max(0, start - REACH), start)
+    if text[start - 2] in "ly)]}-‐‑–ocd" and _WORD_BEFORE.search(*window):
+        return True
+    if name.endswith(("ester", "amide")) and ("yl" in name) and _ACID_BEFORE.search(*window):
+        return True
+    return bool(_ENDS_LIKE_ION.search(name[-3:]) and " " not in name and _ELEMENT_BEFORE.search(*window))
+
+
+def sure_continuation(text: str, end: int, name: str) -> int | None:
+    """Where the next words end, if they change which compound the name is."""
+    if _fills_line(text, end, name):
+        return None
+    match = _FUNCTION_AFTER.match(text, end) or _INVERSION_AFTER.match(text, end)
+    if not match and name.endswith(("acid", "Acid", "ACID", "ine", "-")):
+        match = _ESTER_AFTER.match(text, end)
+    if not match and name.lower() in ELEMENT_NAMES:
+        match = _ION_AFTER.match(text, end)
+        match = match if match and not match[0].endswith("ium") else None
+    return match.end() if match else None
+
+
+def possible_continuation(text: str, end: int, name: str) -> int | None:
+    """Where the next word ends, if it may make the name that of a salt, hydrate or ester."""
+    if _fills_line(text, end, name):
+        return None
+    match = _ADDITION_AFTER.match(text, end) or _ION_AFTER.match(text, end)
+    if match and match[0][0] == "," and name.endswith(("ide", "ate")) and not match[0].endswith("hydrate"):
+        return None  # A list of salts.
+    if not match and name.endswith("yl") and _GROUP_END.search(name[-REACH:]):
+        match = _NAME_AFTER.match(text, end)
+    return match.end() if match else None
+
+
+def _fills_line(text: str, end: int, name: str) -> bool:
+    return text.startswith("\n", end) and text[end - len(name) - 1 : end - len(name)] in "\n"
+
+
+def is_fragment(text: str, start: int, end: int) -> bool:
+    name = text[start:end]
+    return (
+        is_joined_before(text, start)
+        or is_joined_after(text, end)
+        or has_word_before(text, start, name)
+        or sure_continuation(text, end, name) is not None
+    )

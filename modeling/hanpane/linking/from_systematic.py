@@ -1,0 +1,72 @@
+"""The identity of a systematic name, where OPSIN's reading of it is the only one."""
+
+import re
+from collections.abc import Sequence
+
+from hanpane.documents import Identity
+from hanpane.linking.keys import plain
+from hanpane.linking.opsin import Parsed, parse_names
+from hanpane.linking.plurals import is_plural
+from hanpane.linking.repairs import repairs
+from hanpane.linking.sources import Sources
+
+_HAS_WORD = re.compile(r"[A-Za-z][a-z]{3}|[A-Z]{5}[A-Z ]*[^a-z]*(?:E|OL|AL|ID|IN|ER)\b")
+# Classes, groups, adjectives, and isotopes without a place.
+# OPSIN reads "methyl ketone" as acetone, and "cyclohexanecarboxylic" as the acid.
+_NOT_A_COMPOUND = re.compile(
+    r"alk(?:[aey]n|yl|ox)|aryl|^poly|^\[\d+[a-z]\]|(?:(?<!phen)(?<!pyrid)(?<!naphth)yl|oxy|ic|o)$"
+    r"|^(?!di|bis)[a-z]+yl (?:ketone|ether|amide)$|(?:carbon|nitrogen|oxygen|yl hydrogen|yl sulfur)$|\(meth\)"
+)
+# OPSIN takes these metals in their most usual state, but "copper iodide" is CuI, and "iron oxide" any of several.
+_STATE_UNSAID = re.compile(
+    r"\b(?:iron|copper|cobalt|manganese|chromium|vanadium|titanium|molybdenum|tungsten|tin|lead|mercury|gold|platinum"
+    r"|iridium|rhodium|ruthenium|osmium|rhenium|cerium|europium|samarium|uranium|thallium|antimony|arsenic|niobium"
+    r"|phosphorus|sulfur|selenium|tellurium|germanium|silicon|nitrogen|carbon)[ -](?!\(|mono|di|tri|tetr|pent|hex"
+    r"|bis|\d)"
+)
+# It also reads any two names in a row as a mixture.
+_ADDUCT = re.compile(
+    r"hydrate|solvate|salt|complex|adduct|comp(?:oun)?d|borane|h(?:cl|br)|hydro(?:chlor|brom|iod|fluor)ide"
+    r"|\(\d[/:]\d\)|(?<!yl)(?<!ylene) \S*(?:ate|ide)$"
+)
+_LONE_ATOM = re.compile(r"(?:^|\.)\[[A-Z][a-z]?\](?:\.|$)")
+_TWO_SALTS = re.compile(r"ium \w+(?:ide|ate) \w+ium \w+(?:ide|ate)$")
+_ROTATION = re.compile(r"\([+-]\)")
+
+
+def parse_systematic(names: Sequence[str], sources: Sources) -> list[Identity | None]:
+    """Each name is read as it is written, and if that fails, with its typesetting mended."""
+    wanted = [name for name in names if _may_be_systematic(name)]
+    readings = {name: (name, parsed) for name, parsed in zip(wanted, parse_names(wanted), strict=True) if parsed}
+    mended = [(name, form) for name in wanted if name not in readings for form in repairs(name)]
+    for (name, form), parsed in zip(mended, parse_names(form for _, form in mended), strict=True):
+        if parsed:
+            readings.setdefault(name, (form, parsed))
+    return [_identity(*readings[name], sources) if name in readings else None for name in names]
+
+
+def _may_be_systematic(name: str) -> bool:
+    return bool(_HAS_WORD.search(name)) and not (is_plural(name) or _NOT_A_COMPOUND.search(name.lower()))
+
+
+def _identity(name: str, parsed: Parsed, sources: Sources) -> Identity | None:
+    spelt, smiles = plain(name), parsed.smiles
+    lowered = spelt.lower()
+    if parsed.ambiguous or "*" in smiles or _STATE_UNSAID.search(lowered):
+        return None
+    if parsed.stereo_ignored and "@" not in smiles and _ROTATION.search(spelt):
+        return None
+    if "." in smiles:
+        neutral = {piece for piece in smiles.split(".") if not _charge(piece)}
+        if (
+            _charge(smiles)
+            or _LONE_ATOM.search(smiles)
+            or _TWO_SALTS.search(lowered)
+            or (len(neutral) > 1 and not _ADDUCT.search(lowered))
+        ):
+            return None
+    return sources.with_structure(smiles, " ".join(name.split()), sources.named(spelt))
+
+
+def _charge(smiles: str) -> int:
+    return sum(int(sign + (size or "1")) for sign, size in re.findall(r"([+-])(\d?)\]", smiles))

@@ -1,0 +1,97 @@
+"""The ways to say what a name means without its context. The first that answers decides."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from hanpane.documents import Identity
+from hanpane.linking.formulas import read_formula
+from hanpane.linking.from_formula import identify_formula, sure_formula
+from hanpane.linking.from_systematic import parse_systematic
+from hanpane.linking.keys import name_key, plain
+from hanpane.linking.sources import Sources
+from hanpane.linking.variants import Relation, variants
+
+# It takes all the names that are still open at once, since OPSIN is in another process.
+Resolver = Callable[[Sequence[str], Sources], Sequence[Identity | None]]
+
+# No one calls butyrate "ethylacetate": such a name is an ester that has lost its space.
+_CLOSED_ESTER = re.compile(
+    r"((?:[nt]-|tert-|sec-|iso)?(?:meth|eth|prop|but|pent|am|hex|vin|all|benz)yl)-?"
+    r"((?:chloro|bromo|cyano|aceto)?(?:acetate|formate)|propionate|(?:meth)?acrylate)",
+    re.IGNORECASE,
+)
+_LOCANT = re.compile(r"\d[,')-].*[a-z]{4}")
+_COUNTS = {"": 1, "mono": 1, "di": 2, "tri": 3, "tetra": 4, "penta": 5, "hexa": 6, "hepta": 7, "octa": 8, "nona": 9}
+_COUNTS |= {"deca": 10, "dodeca": 12, "1": 1, "2": 2, "3": 3}
+_ADDED = {"hydrochloride": "Cl", "hcl": "Cl", "hydrobromide": "Br", "hbr": "Br", "hydrate": "O", "h2o": "O"}
+_ADDITION = re.compile(rf"(.{{4,}}?),?[ .·-]+({'|'.join(_COUNTS)}) ?({'|'.join(_ADDED)})(?: salt)?", re.IGNORECASE)
+
+
+def _one_by_one(resolve: Callable[[str, Sources], Identity | None]) -> Resolver:
+    return lambda names, sources: [resolve(plain(name), sources) for name in names]
+
+
+def _listed(name: str, sources: Sources) -> Identity | None:
+    if ester := _CLOSED_ESTER.fullmatch(name):
+        name = f"{ester[1]} {ester[2]}"
+    if not (found := sources.named(name)):
+        return None
+    if not found.smiles and found.mesh and _LOCANT.search(name):
+        return None  # OPSIN may add the structure.
+    # The index does not see letter case in a long name, and its sources file a sum formula under one isomer.
+    if (found.formula or found.mesh) and (formula := sure_formula(name)):
+        listed = read_formula(found.formula or "")
+        if formula.is_sum or not listed or listed.atoms != formula.atoms:
+            return None
+    return found
+
+
+def _heading(name: str, sources: Sources) -> Identity | None:
+    return sources.named(name) if _LOCANT.search(name) else None
+
+
+def _respelt(name: str, sources: Sources) -> Identity | None:
+    for variant, relation in variants(name):
+        found = None if relation is Relation.PARENT else sources.named(variant)
+        # A singular and a plural share a record only if that record is a class.
+        if found and (relation is Relation.SAME or not found.is_specific):
+            return None if sources.is_ambiguous(name) else found
+    return None
+
+
+def _with_addition(name: str, sources: Sources) -> Identity | None:
+    """The hydrochloride or hydrate of a compound that the index has."""
+    if not (match := _ADDITION.fullmatch(name)) or (match[3].lower() == "hydrate" and not match[2]):
+        return None
+    parent, added = _listed(match[1], sources) or _with_addition(match[1], sources), _ADDED[match[3].lower()]
+    pieces = parent.smiles.split(".") if parent and parent.smiles else []
+    if (
+        not parent
+        or not pieces
+        or added in pieces
+        or (added != "O" and (len(pieces) > 1 or "+" in f"{parent.formula}"))
+    ):
+        return None
+    smiles = ".".join(pieces + [added] * _COUNTS[match[2].lower()])
+    return sources.with_structure(smiles, name, Identity(parent.mesh, name))
+
+
+def _parent(name: str, sources: Sources) -> Identity | None:
+    for variant, relation in variants(name):
+        found = None if relation is Relation.SAME else sources.named(variant)
+        # "bisphenols" is not the one compound that some source calls "bisphenol".
+        if found and found.mesh and (relation is Relation.PARENT or name_key(variant) == name_key(plain(found.name))):
+            return Identity(found.mesh, found.name)
+    return None
+
+
+# Each with the evidence that its answers carry.
+RESOLVERS: list[tuple[str, Resolver]] = [
+    ("name", _one_by_one(_listed)),
+    ("formula", _one_by_one(identify_formula)),
+    ("name", _one_by_one(_respelt)),
+    ("parsed", parse_systematic),
+    ("name", _one_by_one(_heading)),
+    ("parsed", _one_by_one(_with_addition)),
+    ("parent", _one_by_one(_parent)),
+]

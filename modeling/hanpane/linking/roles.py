@@ -1,0 +1,294 @@
+"""What a name does in its sentence. The same word can be a molecule, a part of one, or a mere symbol."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import cached_property
+
+from hanpane.documents import Document, Identity, Mention
+from hanpane.linking.elements import ELEMENT_NAMES, ELEMENTS, NON_METALS
+from hanpane.linking.fragments import DASH, is_fragment
+
+
+class Role(Enum):
+    MOLECULE = auto()
+    # A piece or a relative of the molecule is meant, as in "tyrosine residues", so only its heading holds.
+    PART = auto()
+    NONE = auto()
+
+
+_BENCH_WORDS = re.compile(
+    r"mmol\b(?!/| ?[lL]\b)|equiv\b|\beq\b|stirr|reflux|in vacuo|under reduced|anhydrous|chromatograph|eluent"
+    r"|elut(?:ed|ing)"
+    r"|dropwise|filtrate|evaporated|reaction mixture|\byield|NMR|solvent|cataly[sz]t|was dissolved|washed with"
+    r"|dried over"
+    r"|was added|were added|treated with|solution of"
+)
+_VARIABLE = r"(?:R[\w'′″]{0,4}|[A-Z]\d{1,2}[a-z]?|[AEGJLMQTWXYZ]['′]?|Ar\d?|Het\d?|Cy\d?|Hal)(?:</?\w+>)*"
+_VERB = (
+    r"(?:(?:each|independently|together|both),? )*(?:is|are|represents?|denotes?|means|stands? for|(?:may|can) be|=)"
+)
+_VARIABLES = re.compile(
+    rf"(?:(?<=^)|(?<=[,;:.(] )|(?<=[\n(])|(?<=and )|(?<=each )|(?<=wherein )|(?<=where )|(?<=which )|(?<=ring )"
+    rf"|(?<=when )|(?<=of ))"
+    rf"({_VARIABLE}(?:(?:,|,? and|,? or| to) {_VARIABLE}){{0,12}}) ?{_VERB}(?!\w| ?[-−]?\d[\d.]*(?![\d,-]))"
+)
+_OPTIONS = re.compile(
+    r"optionally substituted|(?:substituent|hetero ?atom|group|radical)s?,? (?:such as|(?:\w+ly )?selected|chosen"
+    r"|includ)"
+)
+_MARKUSH_HINT = re.compile(r"wherein|represent|denote|substitu|hetero ?atom|alkyl|independently|\bR['′\d]? ?(?:=|is )")
+_SENTENCE_END = re.compile(r"\.(?:\s|\Z)|\Z")
+_LONGEST_CLAUSE = 1500
+
+
+class Setting:
+    """What kind of text a document is. Each fact is worked out when a mention first needs it."""
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.text = document, document.text
+
+    @cached_property
+    def lowered(self) -> str:
+        return self.text.lower()
+
+    def is_at_the_bench(self, position: int) -> bool:
+        """Whether the text near a place describes making or purifying a compound."""
+        return len(set(_BENCH_WORDS.findall(self.text, max(0, position - 400), position + 400))) > 1
+
+    @cached_property
+    def has_spectra(self) -> bool:
+        return bool(re.search(r"NMR|MHz|IR\b|cm ?[-−–⁻] ?[1¹]", self.text))
+
+    @cached_property
+    def is_trial(self) -> bool:
+        return bool(re.search(r"patients|placebo|\b(?:rats|mice|animals|subjects)\b|control group", self.text))
+
+    @cached_property
+    def symbols(self) -> set[str]:
+        return {mention.text for mention in self.document.mentions if mention.text in ELEMENTS}
+
+    @cached_property
+    def _markush(self) -> tuple[set[str], list[int], list[int]]:
+        """The variables of generic structures, and where the lists of their values start and end."""
+        if not _MARKUSH_HINT.search(self.text):
+            return set(), [], []
+        clauses = list(_VARIABLES.finditer(self.text))
+        starts = sorted(clause.end() for clause in (*clauses, *_OPTIONS.finditer(self.text)))
+        ends = [_SENTENCE_END.search(self.text, start, start + _LONGEST_CLAUSE).start() for start in starts]  # type: ignore[union-attr]
+        return {name for clause in clauses for name in re.findall(r"\w+", clause[1])}, starts, ends
+
+    def is_markush(self, mention: Mention) -> bool:
+        variables, starts, ends = self._markush
+        clause = bisect_right(starts, mention.start) - 1
+        return mention.text in variables or (clause >= 0 and mention.start < ends[clause])
+
+
+def role_of(mention: Mention, identity: Identity, setting: Setting) -> Role:
+    return next(filter(None, (rule(mention, identity, setting) for rule in _RULES)), Role.MOLECULE)
+
+
+def _before(pattern: re.Pattern[str], mention: Mention, setting: Setting, reach: int = 24) -> bool:
+    return bool(pattern.search(setting.text, max(0, mention.start - reach), mention.start))
+
+
+def _fragment(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    return Role.NONE if is_fragment(setting.text, mention.start, mention.end) else None
+
+
+_CODE = re.compile(r"[A-Z]{1,4}[ -]?\d[\d-]+[A-Za-z]?")
+_NUMBER_OF_SOMETHING = re.compile(
+    r"(?:\bcat(?:alog(?:ue)?)?\b|\blot\b|\bclone\b|\baccession\b|\bmodel\b|\bpatents?\b|\b(?:no|nos|number)\b\.?:?"
+    r"|#)[\s.:#]*\Z"
+    r"|\b(?:grants?|awards?|contracts?|fellowship|funded|supported)\b(?:[^.]|\.(?! [A-Z][a-z]))*\Z"
+    r"|(?:Sigma|Aldrich|Abcam)\W+\Z",
+    re.IGNORECASE,
+)
+_BOUGHT_FROM = re.compile(
+    r"(?:purchased|bought|obtained|ordered|acquired|available) from \Z|(?:supplied|provided) by \Z"
+)
+_COMPANY = re.compile(r",? (?:Inc|Ltd|Co\.|Corp|GmbH|LLC|Chemicals?\b|Scientific|Pharma)")
+
+
+def _number_or_supplier(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    name = mention.text
+    if not name[0].isupper():
+        return None
+    if _CODE.fullmatch(name):
+        return Role.NONE if _before(_NUMBER_OF_SOMETHING, mention, setting, 200) else None
+    is_company = (
+        name.istitle()
+        and len(name) > 3
+        and (_before(_BOUGHT_FROM, mention, setting) or _COMPANY.match(setting.text, mention.end))
+    )
+    return Role.NONE if is_company else None
+
+
+_GROUP_NAME = re.compile(
+    r"(?:[a-z]{2}(?:yl|oxy|[dlmnrz]o)|oxo|azo|thio|ylidene|^methylene|^phenylene|^hydrate|^hydro(?:chlor|brom)ide)\Z",
+    re.I,
+)
+_LISTED_GROUP_BEFORE = re.compile(r"[a-z]{2}(?:yl|oxy|halo|halogen|cyano|nitro|amino),? (?:or |and )?\Z")
+_LISTED_GROUP_AFTER = re.compile(
+    r"(?:,|,? or|,? and) \S*(?:[a-z]{2}(?:yl|oxy)|halo|cyano|nitro)(?:[,;.]| or | and | group)"
+)
+_ATOM = re.compile(r"([A-Z][a-z]?)(\d*)")
+
+
+def _is_small(identity: Identity, most: int) -> bool:
+    return sum(int(count or 1) for symbol, count in _ATOM.findall(identity.formula or "") if symbol != "H") <= most
+
+
+def _is_ion(identity: Identity) -> bool:
+    return "+" in (identity.formula or "") or "-" in (identity.formula or "")
+
+
+def _group(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    name = mention.text
+    if _GROUP_NAME.search(name, max(0, len(name) - 14)) and " " not in name:
+        # Biphenyl and fentanyl are molecules.
+        is_molecule = (
+            identity.smiles
+            and not _is_small(identity, 4)
+            and not _RADICAL.search(identity.smiles)
+            and not _is_ion(identity)
+        )
+        if is_molecule or (identity.mesh and not identity.smiles and not identity.name.endswith("Radical")):
+            return None
+        if identity.name.endswith("group") and not identity.smiles:
+            return None
+        return None if setting.text.startswith(" radical", mention.end) and identity.mesh else Role.NONE
+    if not identity.is_specific or " " in name:
+        return None
+    if _is_small(identity, 14) and setting.is_markush(mention):
+        return Role.NONE
+    is_listed = _is_small(identity, 3) and (
+        _LISTED_GROUP_AFTER.match(setting.text, mention.end) or _before(_LISTED_GROUP_BEFORE, mention, setting)
+    )
+    return Role.NONE if is_listed else None
+
+
+_RADICAL = re.compile(r"\[[CcNOS]H?\d?\]")
+_NUCLEUS = re.compile(r"[(\[]?[\d¹²³⁰-⁹]+[)\]]? ?[A-Z][a-z]?")
+# Symbols that are also groups, words, units or letters.
+_HOMOGRAPHS = frozenset(re.findall(r"\w+", "Ar Ac Pr Ra Am Np Tm Th Pa Cm As In At He No Be"))
+_NOT_AN_ELEMENT_AFTER = re.compile(rf"(?:{DASH}|[=═≡—−])(?:\d|[CHNOSPFX](?![a-z])|Cl|Br)|[=═≡]")
+_NOT_AN_ELEMENT_BEFORE = re.compile(rf"(?:\bmm ?|(?<![A-Za-z])[CHNOSP](?:{DASH}|[=═≡—−])|[—═=]|\s{DASH})\Z")
+_NUMBER_BEFORE = re.compile(r"[\d°º]\s?\Z")
+_AS_MATERIAL = re.compile(
+    r"[ -](?:dop(?:ed|ing|ants?)|rich|contents?|concentrations?|atmosphere|gas|flow|plasma|ions?|isotopes?|levels?"
+    r"|uptake|deficien|excretion|fertili[sz])"
+)
+_UNDER = re.compile(
+    r"(?:under|purged with|flushed with|degassed with|atmosphere of|stream of|serum|plasma|urinary) (?:an? |dry )?\Z"
+)
+
+
+def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    name, text = mention.text, setting.text
+    if name not in ELEMENTS:
+        return Role.NONE if len(name) < 8 and _NUCLEUS.fullmatch(name) and setting.has_spectra else None
+    if _NOT_AN_ELEMENT_AFTER.match(text, mention.end) or _before(_NOT_AN_ELEMENT_BEFORE, mention, setting, 6):
+        return Role.NONE
+    if (len(name) > 1 and name not in _HOMOGRAPHS) or identity.evidence == "definition":
+        return None
+    if _AS_MATERIAL.match(text, mention.end) or _before(_UNDER, mention, setting):
+        return None
+    if len(name) == 1 and (
+        _before(_NUMBER_BEFORE, mention, setting, 2) or re.match(DASH, text[mention.end : mention.end + 1])
+    ):
+        return Role.NONE
+    if name in ("H", "C", "Ar", "Ac", "Pr") and setting.has_spectra:
+        return Role.NONE
+    has_company = any(len(other) > 1 and other not in _HOMOGRAPHS | NON_METALS for other in setting.symbols)
+    return None if has_company or (name not in "HCNO" and ELEMENTS[name] in setting.lowered) else Role.NONE
+
+
+_ALSO_GROUPS = frozenset(("CO", "CO2", "NO", "NO2", "SO", "SO2", "SO3", "CS", "Cl", "Br", "NH3", "O2", "N2", "H2"))
+_BOND_BEFORE = re.compile(rf"(?:(?<![a-z]{{2}}){DASH}|[—═=])\Z")
+_BOND_AFTER = re.compile(rf"{DASH}(?![a-z]{{3}}| ?\()|[—═=]")
+_ADDUCT = re.compile(r"\bM ?[+−–-] ?\d?\Z")
+_ASSIGNED = re.compile(r"\d ?H[,;][^()]{0,40}\Z|\d{3}(?:\.\d+)? ?(?:cm\S* ?1 ?)?\((?:\w{1,2}, )?\Z|[δν] ?\(\Z")
+
+
+def _bonded(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """A formula in "4-NO2", in "1680 (CO)" or in "[M − CO2]" is a part of a molecule."""
+    name = mention.text
+    if (
+        len(name) < 8
+        and "M" in setting.text[max(0, mention.start - 5) : mention.start]
+        and _before(_ADDUCT, mention, setting)
+    ):
+        return Role.NONE
+    if name not in _ALSO_GROUPS and not (identity.evidence == "formula" and identity.smiles):
+        return None
+    if name in _ALSO_GROUPS and (
+        _before(_BOND_BEFORE, mention, setting, 3) or _BOND_AFTER.match(setting.text, mention.end)
+    ):
+        return Role.NONE
+    return Role.NONE if setting.has_spectra and _before(_ASSIGNED, mention, setting, 48) else None
+
+
+# IUPAC's functional classes, some of which are also the name of a simplest member.
+_CLASS = re.compile(
+    r"(?:acid|acyl) (?:chloride|halide|anhydride)|(?:boronic|sulf[oi]nic|phosph[oi]nic|hydroxamic|carbamic) acid"
+    r"|(?:di|tri)?(?:amine|amide|imine|imide|ester|ketone|aldehyde|nitrile|thiol|oxime|acetal|anhydride|ol|ene)"
+    r"|sulf(?:one|oxide|onamide|onate)|enamine|carbodiimide|siloxane|silanol|phosph(?:onate|oramidite|orothioate|onium)"
+    r"|carbamate|hydrazone|hydrazide|amidine|epoxide|lactone|lactam|isocyanate|(?:hydro)?peroxide|oxide|cyanine"
+    r"|\w+yl ester",
+    re.IGNORECASE,
+)
+_AS_CLASS_BEFORE = re.compile(
+    r"\b(?:corresponding|(?:un)?substituted|protected|functionali[sz]ed|primary|secondary|tertiary|chiral|cyclic"
+    r"|aromatic|aliphatic|allylic|benzylic|polyhydric|\w*alkyl|aryl)[ -]\Z"
+)
+_DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|crude|resulting|desired|lower|higher) \Z")
+_ENDS_PHRASE = re.compile(r"[,.;)]| (?:[(\d]|(?:was|is|were|to|in|with|of|and|or|as|having|which|such|from)\b)")
+_LABEL_AFTER = re.compile(r" \d{1,3}[a-f]\b")
+_PART_AFTER = re.compile(
+    r"[ -](?:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
+    r"|bonds?|cores?|scaffolds?|skeletons?|backbones?|motifs?|derivatives?|analog(?:ue)?s?|dyes|(?:co)?polymers?"
+    r"|resins?|salts?|esters|functionalit(?:y|ies))\b"
+)
+_SHARED_ANION = re.compile(
+    rf"(?:(?:,|,? and|,? or|/) ?(?:{'|'.join(ELEMENT_NAMES)}|ammonium)){{1,8}} (?:\w+(?:ide|[ai]te)|salt)s?\b"
+)
+
+
+def _class(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    name, text = mention.text, setting.text
+    if not identity.smiles:
+        return None
+    # An anion that no list has, such as "thiocarboxylate", is a class of esters or salts.
+    if _CLASS.fullmatch(name) or (identity.evidence == "parsed" and name.isalpha() and _is_ion(identity)):
+        return Role.NONE
+    if name.lower() in ("alcohol", "ether"):
+        is_one_of_many = _before(_DETERMINER, mention, setting) and _ENDS_PHRASE.match(text, mention.end)
+        is_unusual = name.lower() == "alcohol" and (
+            setting.is_at_the_bench(mention.start) or "ketone" in setting.lowered
+        )
+        if is_one_of_many or is_unusual or _before(_AS_CLASS_BEFORE, mention, setting):
+            return Role.NONE
+    if len(name) > 30:
+        return None
+    if _PART_AFTER.match(text, mention.end):
+        # "the morphine group" of a trial took morphine.
+        is_arm = text.startswith("group", mention.end + 1) and identity.mesh and setting.is_trial
+        return None if is_arm or (text.startswith("salt", mention.end + 1) and "." in identity.smiles) else Role.PART
+    if name.lower() in ELEMENT_NAMES and _SHARED_ANION.match(text, mention.end):
+        return Role.PART
+    is_parent = name.isalpha() and name[1:].islower() and _is_small(identity, 14)
+    if is_parent and (_LABEL_AFTER.match(text, mention.end) or _before(_AS_CLASS_BEFORE, mention, setting)):
+        return Role.PART
+    return None
+
+
+_RULES: list[Callable[[Mention, Identity, Setting], Role | None]] = [
+    _fragment,
+    _number_or_supplier,
+    _group,
+    _symbol,
+    _bonded,
+    _class,
+]

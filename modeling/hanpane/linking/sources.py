@@ -1,0 +1,57 @@
+"""The indexes that a linker asks, in order, as one."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from hanpane.documents import Identity
+from hanpane.linking.store import AMBIGUOUS, Doubt, Store
+
+
+class Sources:
+    def __init__(self, stores: Sequence[Store]) -> None:
+        self._stores = stores
+
+    def named(self, name: str) -> Identity | None:
+        """What a plain name is filed as. An ambiguous one gives None."""
+        return self._first(lambda store: store.by_name(name))
+
+    def is_ambiguous(self, name: str) -> bool:
+        return any(store.by_name(name) is AMBIGUOUS for store in self._stores)
+
+    def doubtful(self, name: str) -> dict[Doubt, Identity]:
+        return next(filter(None, (store.by_doubtful_name(name) for store in self._stores)), {})
+
+    def composed_of(self, atoms: Mapping[str, float], charge: int) -> Identity | None:
+        return self._first(lambda store: store.by_composition(atoms, charge))
+
+    def with_structure(self, smiles: str, name: str, heading: Identity | None = None) -> Identity | None:
+        """The index's identity for a structure, or else a new one under the given name.
+
+        `heading` lends its ids, as those of a name that the index has without a structure.
+        """
+        from hanpane.linking.molecules import describe
+
+        if not (molecule := describe(smiles)):
+            return None
+        known = self._first(lambda store: store.by_inchikey(molecule.inchikey))
+        found = known if known and known.smiles else Identity(known.ids if known else (), name, **molecule._asdict())
+        if heading and not found.ids:
+            return found._replace(ids=heading.ids)
+        if heading and heading.mesh and not found.mesh:
+            return found._replace(ids=heading.mesh + found.ids)
+        return found
+
+    def _first(self, ask: Callable[[Store], Identity | None]) -> Identity | None:
+        for store in self._stores:
+            if found := ask(store):
+                return None if found is AMBIGUOUS else _with_formula(found)
+        return None
+
+
+def _with_formula(identity: Identity) -> Identity:
+    """An index of format 1 stores none."""
+    if identity.formula or not identity.smiles:
+        return identity
+    from hanpane.linking.molecules import describe
+
+    molecule = describe(identity.smiles)
+    return identity._replace(formula=molecule.formula) if molecule else identity

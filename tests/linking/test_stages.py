@@ -1,0 +1,159 @@
+"""Linking in context. The tagger's spans are between « and », so that nothing here hangs on the model."""
+
+import pytest
+
+from hanpane.documents import Identity
+from hanpane.linking.stages import linking_stages
+from hanpane.tagging.abbreviations import find_definitions
+
+AMIDE = "5-bromo-2-methoxy-N-propylbenzamide"
+ACID = "4-amino-3-iodo-5-nitrobenzoic acid"
+
+
+@pytest.fixture
+def linked(linker, marked):
+    def link(text, own=None):
+        document = marked(text)
+        document.definitions = find_definitions(document.text)
+        if own:
+            document.mentions[0].identify(own)
+        for stage in linking_stages(linker):
+            document = stage(document)
+        assert all(document.text[mention.start : mention.end] == mention.text for mention in document.mentions)
+        return document.mentions
+
+    return link
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (f"A solution of «{ACID}», «methyl ester» (2 g)", [f"{ACID}, methyl ester"]),
+        (f"«{ACID}» («2-hydroxyethyl)-amide» was", [f"{ACID} (2-hydroxyethyl)-amide"]),
+        (f"«{ACID}», sodium salt.", [f"{ACID}, sodium salt"]),
+        ("«phenol», «2,4-dichloro»- (3%)", ["phenol, 2,4-dichloro-"]),
+        ("«phenol», 2-chloro- and «4-chlorophenol»", ["phenol", "4-chlorophenol"]),
+        ("«magnesium» «chloride» hexahydrate was", ["magnesium chloride hexahydrate"]),
+        ("then «CuSO4»·5«H2O».", ["CuSO4·5H2O"]),
+        ("«morphine» hydrochloride and «lithium» side effects", ["morphine hydrochloride", "lithium"]),
+        ("gave tert-butyl «4-iodopiperidine-1-carboxylate».", ["tert-butyl 4-iodopiperidine-1-carboxylate"]),
+        ("gave 5-bromo-2-methoxy-«N-propylbenzamide» as", [AMIDE]),
+        ("gave («3-iodo-5-nitrophenyl)methanol».", ["(3-iodo-5-nitrophenyl)methanol"]),
+        ("gave 3, «5-dibromo-4-propoxybenzonitrile».", ["3, 5-dibromo-4-propoxybenzonitrile"]),
+        (f"«{AMIDE}3c» and «(21) {ACID}»", [AMIDE, ACID]),
+        (f"in Example «2, {AMIDE}» was", [AMIDE]),
+        ("had «cisplatin-\ninduced» harm", ["cisplatin"]),
+        ("List\n«sodium chloride\npotassium nitrate\nurea»", ["sodium chloride", "potassium nitrate", "urea"]),
+        ("List\n«sodium»\n«chloride»\n", ["sodium", "chloride"]),
+        (f"Title: «{AMIDE}\nThionyl chloride» (2 g)", [AMIDE, "Thionyl chloride"]),
+        ("a row: «urea\tethanol»", ["urea", "ethanol"]),
+        ("we took «zinc\nsulfate» daily", ["zinc\nsulfate"]),
+    ],
+)
+def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
+    mentions = linked(text)
+    assert [mention.text for mention in mentions] == names
+    assert [mention.name for mention in mentions] == [linker.lookup(name).name for name in names]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gave 4-foobaryl-2-«nitrophenol» as",
+        "gave «benzamide»-4-foobarate as",
+        "gave «benzoic acid» foobaryl ester as",
+        "wherein «Ar» is phenyl",
+        "wherein X is CH and «Y» is halogen",
+        "R1 and R2 are each independently «hydrogen» or alkyl",
+        "one of methyl, «NO2» and cyano",
+        "bears a «hydroxyl» group",
+        "IR 1680 («CO»), 1H NMR",
+        "MS 355 [M+«Na»]+",
+        "NMR (m, 5H, «Ar»)",
+        "in 2 «N» acid",
+        "at 120 mm «Hg»",
+        "the 4-«NO2» compound",
+        "The secondary «alcohol» was oxidised",
+        "gave the «alcohol» (2 g)",
+        "The «acid chloride» was used",
+        "the antibody (cat. no. «MK801»)",
+        "funded by grants GM1234 and «MK801».",
+        "was purchased from «Diamond».",
+    ],
+)
+def test_what_is_no_molecule_here_has_no_structure(linked, text):
+    (mention,) = linked(text)
+    assert not (mention.smiles or mention.inchikey or any(id.startswith("CID") for id in mention.ids))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("heated under «Ar» for an hour", "argon"),
+        ("«N»-doped films", "N"),
+        ("«NO»-induced pain", "nitric oxide"),
+        ("emissions of «NO2» and soot", "nitrogen dioxide"),
+        ("the «alcohol» intake of women", "ethanol"),
+        ("patients in the «morphine» group", "morphine"),
+        ("wherein the solvent is «toluene»", "toluene"),
+        ("we gave «fentanyl» and «biphenyl»", "fentanyl"),
+    ],
+)
+def test_the_same_words_elsewhere_are_molecules(linked, linker, text, name):
+    assert linked(text)[0].ids == list(linker.lookup(name).ids)
+
+
+@pytest.mark.parametrize("text", ["two «tyrosine» residues", "«sodium» or potassium hydroxide", "«urea» derivatives"])
+def test_a_part_or_relative_keeps_only_the_heading(linked, linker, text):
+    (mention,) = linked(text)
+    assert (tuple(mention.ids), mention.smiles, mention.evidence) == (linker.lookup(mention.text).mesh, None, "parent")
+
+
+@pytest.mark.parametrize(
+    ("label", "later", "uses"),
+    [
+        ("(3a)", "Compound 3a was potent, as 3a and 3b were.", 2),
+        ("3a", "«Compound 3a» was potent.", 1),
+        ("(3a)", "See Figure 3a, Figs. 2b and 3a, and H-3a.", 0),
+        ("(7)", "It was stirred for 7 h at pH 7, and 7 were lost (7 × 5 mL).", 0),
+        ("(7)", "To a solution of 7 (1.2 g) we added compounds 6 and 7.", 2),
+        ("(2h)", "After 2h, compound 2h was pure.", 1),
+        ("(3a)", f"«{ACID}» (3a) is another. Compound 3a was potent.", 0),
+    ],
+)
+def test_a_label_stands_for_its_compound(linked, label, later, uses):
+    first, *rest = linked(f"We made «{AMIDE}» {label}. {later}")
+    found = [(mention.text, mention.inchikey, mention.evidence) for mention in rest if mention.text != ACID]
+    assert found == [(label.strip("()"), first.inchikey, "definition")] * uses
+
+
+def test_a_salts_label_is_not_its_acids(linked):
+    assert len(linked(f"The sodium salt of «{ACID}» (4a) melted. Compound 4a was potent.")) == 1
+
+
+def test_two_letter_forms_of_compounds_are_reported(linked):
+    mentions = linked("«Thyroxine» (T4) and «dopamine» (DA) rose, but heart rate (HR) fell. T4, DA and HR differ.")
+    assert [mention.text for mention in mentions] == ["Thyroxine", "T4", "dopamine", "DA", "T4", "DA"]
+    assert [(mention.ids, mention.evidence) for mention in mentions[4:]] == [
+        (mentions[0].ids, "definition"),
+        (mentions[2].ids, "definition"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("A sample (CAS 50-78-2).", 1), ("It («CAS 50-78-2»).", 1), ("Call 50-78-2 now.", 0)]
+)
+def test_a_registry_number_needs_a_sign_that_it_is_one(linked, linker, text, count):
+    assert [(m.text, m.inchikey) for m in linked(text)] == [("50-78-2", linker.lookup("aspirin").inchikey)] * count
+
+
+def test_the_users_identity_stays_and_is_carried_on(linked):
+    own = Identity(("LAB:1",), "foo glycol", "LYCAIKOWRPUZTN-UHFFFAOYSA-N", "OCCO", "C2H6O2", "dictionary")
+    mentions = linked("«foo glycol» (FG), «urea», and «foo glycol» (3a). FG is compound 3a.", own)
+    assert [(mention.text, mention.evidence) for mention in mentions if mention.ids == ["LAB:1"]] == [
+        ("foo glycol", "dictionary"),
+        ("FG", "definition"),
+        ("foo glycol", "dictionary"),
+        ("FG", "definition"),
+        ("3a", "definition"),
+    ]

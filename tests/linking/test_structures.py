@@ -1,0 +1,114 @@
+"""Names and formulas that no list needs to have, against structures as RDKit reads their SMILES."""
+
+import random
+
+import pytest
+from rdkit import Chem
+
+from hanpane.linking.formulas import read_formula
+from hanpane.linking.keys import hill_formula
+from hanpane.linking.molecules import describe
+
+
+def key(smiles):
+    return Chem.MolToInchiKey(Chem.MolFromSmiles(smiles))
+
+
+@pytest.mark.parametrize(
+    ("formula", "smiles"),
+    [
+        ("CH3NH2", "CN"),
+        ("Et3N", "CCN(CC)CC"),
+        ("i-Pr2NEt", "CCN(C(C)C)C(C)C"),
+        ("(CH3CO)2O", "CC(=O)OC(C)=O"),
+        ("(EtO)3P", "CCOP(OCC)OCC"),
+        ("MeSO2Cl", "CS(=O)(=O)Cl"),
+        ("HOOCCH2CH2COOH", "OC(=O)CCC(O)=O"),
+        ("CH2=CHCN", "C=CC#N"),
+        ("CH3(CH2)3OH", "CCCCO"),
+        ("CH3CHOHCH3", "CC(O)C"),
+        ("C6H5CH2NO2", "c1ccccc1C[N+](=O)[O-]"),
+        ("KOt-Bu", "CC(C)(C)[O-].[K+]"),
+        ("Bu4NBr", "CCCC[N+](CCCC)(CCCC)CCCC.[Br-]"),
+        ("Et3N·HCl", "CCN(CC)CC.Cl"),
+        ("CD3CN", "[2H]C([2H])([2H])C#N"),
+        ("CH 2 Cl 2", "ClCCl"),
+        ("C2H4", "C=C"),
+    ],
+)
+def test_a_condensed_formula_spells_its_structure(linker, formula, smiles):
+    assert linker.lookup(formula).inchikey == key(smiles)
+
+
+def test_random_chains_read_as_they_were_written(linker):
+    firsts = {"CH3": "C", "HOCH2": "OC", "ClCH2": "ClC", "(CH3)2CH": "CC(C)", "PhCH2": "c1ccccc1C", "CF3": "FC(F)(F)"}
+    links = {"CH2": "C", "CO": "C(=O)", "CH(OH)": "C(O)", "C(CH3)2": "C(C)(C)", "(CH2)3": "CCC", "CH2OCH2": "COC"}
+    lasts = {"CH3": "C", "COOH": "C(=O)O", "CN": "C#N", "CH2NH2": "CN", "CO2Et": "C(=O)OCC", "CHO": "C=O"}
+    generator = random.Random(0)
+    for _ in range(150):
+        parts = [generator.choice([*table.items()]) for table in (firsts, *[links] * generator.randrange(4), lasts)]
+        formula, smiles = map("".join, zip(*parts, strict=True))
+        assert linker.lookup(formula).inchikey == key(smiles), formula
+        assert hill_formula(read_formula(formula).atoms) == describe(smiles).formula
+
+
+@pytest.mark.parametrize(
+    ("written", "formula"),
+    [
+        ("CuSO4·5H2O", "CuH10O9S"),
+        ("Zn(NO3)2.6H2O", "H12N2O12Zn"),
+        ("CaSO4.0.5H2O", "CaHO4.5S"),
+        ("La0.7Sr0.3MnO3", "La0.7MnO3Sr0.3"),
+        ("α-Fe2O3", "Fe2O3"),
+        ("CsPbBr3", "Br3CsPb"),
+        ("Pd(dppe)Cl2", "C26H24Cl2P2Pd"),
+        ("H 2 O 2", "H2O2"),
+        ("Nd3+", "Nd+3"),
+    ],
+)
+def test_a_formula_keeps_its_composition(linker, written, formula):
+    assert linker.lookup(written).formula == formula
+
+
+@pytest.mark.parametrize("formula", ["C4H6O6", "C2H6O", "C6H6", "C15H10O7"])
+def test_a_formula_that_isomers_share_has_no_structure(linker, formula):
+    assert linker.lookup(formula) == ((), formula, None, None, formula, "formula")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["CF3", "COOH", "OCH2", "CH2CH2", "PrOH", "ArCH3", "AuNP", "CB1", "H1N1", "CD4", "K4P207", "Al2O3·xH2O",
+     "bromochloroiodotoluene", "2-bromo-5-flouro-4-iodoanisol", "4-bromo-2-iodocyclohexanecarboxylic",
+     "(+)-3-bromo-4-iodohexan-2-ol", "chloroform-nonanol", "nonane-ethyl nonanoate", "copper nonanoate",
+     "allyl carbon", "poly(3-nonylthiophene-2,5-diyl)"],
+)  # fmt: skip
+def test_groups_codes_mixtures_and_unclear_names_get_nothing(linker, name):
+    assert linker.lookup(name) is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "4-bromo-2-fluoro-N-(1,3-oxazol-4-yl)benzamide",
+        "4-bromo-2-ﬂuoro-N-(1,3-oxazol-4-yl)benzamide",
+        "4-bromo-2-fl uoro-N-(1,3-oxazol-4-yl)benzamide",
+        "4-bromo-2-fluoro-N-(1,3-oxa-\nzol-4-yl)benzamide",
+        "4 - bromo-2-fluoro-N-( 1 , 3-oxazol-4-yl) benzamide",
+        "4-bromo-2-fluoro-N-(1.3-oxazol-4-yl)benzamide",
+        "4-bromo-2-fluoro-N-(l,3-oxazol-4-yl)benzamide",
+        "Benzamide, 4-bromo-2-fluoro-N-(1,3-oxazol-4-yl)-",
+    ],
+)
+def test_typesetting_is_undone(linker, name):
+    found = linker.lookup(name)
+    assert (found.inchikey, found.formula) == (key("O=C(Nc1cocn1)c1ccc(Br)cc1F"), "C10H6BrFN2O2")
+    assert (found.ids, found.evidence) == ((), "parsed")
+
+
+def test_an_ester_that_lost_its_space_is_no_anion(linker):
+    assert linker.lookup("vinylacetate").inchikey == key("C=COC(C)=O")
+
+
+def test_a_known_base_takes_its_acid_and_water(linker):
+    salt = linker.lookup("haloperidol dihydrobromide trihydrate")
+    assert (salt.inchikey, salt.ids) == (key(linker.lookup("haloperidol").smiles + ".Br.Br.O.O.O"), ("MESH:D006220",))
