@@ -45,7 +45,7 @@ def test_names_in_several_columns_are_all_read(entries):
 
 
 @pytest.mark.parametrize(
-    "cell", ["FD-7;foo glycol", "FD-7 ; foo glycol;", "FD-7\nfoo glycol", "FD-7; foo glycol|", "['FD-7', 'foo glycol']"]
+    "cell", ["FD-7;foo glycol", "FD-7 ; foo glycol;", "FD-7\nfoo glycol", "|FD-7\nfoo glycol", "['FD-7', 'foo glycol']"]
 )
 def test_any_usual_separator_parts_synonyms(entries, cell):
     assert entries(["name", "synonyms"], [NAMES[0], cell])[0].names == NAMES
@@ -75,6 +75,12 @@ def test_commas_are_not_guessed_at(entries, cell, caplog):
     assert entries(["name", "synonyms"], ["foo", cell + "|"])[0].names == ("foo", cell)
     assert entries(["name", "synonyms"], ["foo", cell], ["bar", "a1|b2"])[0].names == ("foo", cell)
     assert f"line 2: {cell!r} is read as one name" in caplog.text
+
+
+def test_a_semicolon_in_a_name_or_between_bars_is_kept_and_pointed_out(entries, caplog):
+    first, second = entries(["name", "synonyms"], ["foo", "FD-7|sodium;fooate"], ["bar; chloride", ""])
+    assert (first.names, second.names) == (("foo", "FD-7", "sodium;fooate"), ("bar; chloride",))
+    assert "line 2: 'sodium;fooate' is read as one name, as are 1 more" in caplog.text
 
 
 def test_an_unknown_column_is_named(entries, caplog):

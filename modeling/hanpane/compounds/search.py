@@ -14,8 +14,9 @@ from hanpane.errors import HanpaneError
 from hanpane.linking.dictionary import Dictionary, DictionaryPaths
 from hanpane.linking.identifiers import CAS_NUMBER, as_identifier, find_identifiers
 from hanpane.linking.keys import LONGEST_NAME, plain
-from hanpane.linking.known_names import KnownNames, skeletons
+from hanpane.linking.known_names import KnownNames
 from hanpane.linking.linker import Linker
+from hanpane.linking.skeletons import skeleton
 
 # SQL conditions, each with the value of its one parameter. A mention is found if it meets any.
 _Conditions = dict[str, Any]
@@ -154,5 +155,5 @@ def _atoms(smiles: str) -> tuple[int, ...]:
 
 def _screen(name: str) -> str:
     """A regular expression that lets every spelling of a name pass, and little else: its first letters, in order."""
-    letters = [letter for letter in _GREEK_OR_ONE.findall(skeletons([plain(name)])[0]) if letter and letter.isascii()]
+    letters = [letter for letter in _GREEK_OR_ONE.findall(skeleton(name).decode()) if letter and letter.isascii()]
     return "(?is)" + ".*".join(f"[{letter.replace('f', 'fp')}[:^ascii:]]" for letter in letters[:_LETTERS_SCREENED])

@@ -53,7 +53,7 @@ class Dictionary:
         self._row_of = [row for row, entry in enumerate(self._entries) for _ in entry.names]
         self.names = KnownNames(self._names)
         self._meanings: dict[int, Meaning] = {}
-        self._reported: set[tuple[int, ...]] = set()
+        self._reported: set[int] = set()
         self.meaning_of = lru_cache(_CACHED)(self._decide)
         self._check()
 
@@ -88,15 +88,15 @@ class Dictionary:
                 ranks[number] = (self._file_of[row], is_exact, entry.ignore, _identifies(entry), is_preferred)
         if not ranks:
             return None
+        if len(ranks) == 1:
+            return self._meaning_of_row(self._row_of[next(iter(ranks))])
         best = max(ranks.values())
         rows = tuple(sorted({self._row_of[number] for number, rank in ranks.items() if rank == best}))
         meanings = list(map(self._meaning_of_row, rows))
         identities = [meaning for meaning in meanings if isinstance(meaning, Identity)]
         if len({identity.inchikey or identity.ids or identity.name for identity in identities}) < 2:
             return identities[0] if identities else meanings[0]
-        if rows not in self._reported:
-            self._reported.add(rows)
-            self._warn(rows[1], f"{shown(text)} has another identity at {self._entries[rows[0]].place}, so gets none")
+        self._warn(rows[1], f"{shown(text)} has another identity at {self._entries[rows[0]].place}, so gets none")
         return Identity((), "", evidence=EVIDENCE)
 
     def _meaning_of_row(self, row: int) -> Meaning:
@@ -111,7 +111,9 @@ class Dictionary:
         return self._meanings[row]
 
     def _warn(self, row: int, message: str) -> None:
-        logger.warning("%s, %s: %s", self._files[self._file_of[row]], self._entries[row].place, message)
+        if row not in self._reported:
+            self._reported.add(row)
+            logger.warning("%s, %s: %s", self._files[self._file_of[row]], self._entries[row].place, message)
 
     def _resolve(self, row: int) -> Meaning:
         entry = self._entries[row]

@@ -18,6 +18,8 @@ _PUBLIC_ID = re.compile(
     rf"|CAS[ :]*(?P<CAS>{CAS_NUMBER})",
     re.IGNORECASE,
 )
+# Most of a long list's ids, which need none of the work below.
+_OWN_ID = re.compile(r"(?![CD][0-9]|PUBCHEM|CID|CHEBI|MESH|DRUGBANK|CAS)\w[\w:.-]*", re.IGNORECASE)
 
 
 def read_inchikey(text: str) -> str:
@@ -27,6 +29,8 @@ def read_inchikey(text: str) -> str:
 
 def read_ids(text: str) -> list[str]:
     """A cell's ids, the public ones as mentions spell them ("cid 702" is "CID:702"). "-1" gives none."""
+    if _OWN_ID.fullmatch(text):
+        return [text]
     return [
         f"{match.lastgroup}:{match[match.lastindex or 0].upper()}" if (match := _PUBLIC_ID.fullmatch(id)) else id
         for id in parse_ids(text) or ()

@@ -2,10 +2,9 @@
 
 import re
 
-_ANY_MARK = re.compile(r"[|;\n,/\[]")
-_SEPARATOR = re.compile(r"[|\n]|;\s")
+_ANY_MARK = re.compile(r"[;\n\[]")
 # Not the semicolon between two sets of locants ("1,2;5,6-di-O-"), nor one in brackets.
-_BARE_SEMICOLON = re.compile(r";(?!(?<=\d;)\d+'*,\d)(?![^()\[\]]{0,40}[)\]])")
+_SEPARATOR = re.compile(r"\n|;(?!(?<=\d;)\d+'*,\d)(?![^()\[\]]{0,40}[)\]])")
 # How Python and JSON write a list of strings.
 _QUOTED = r"""'([^']*)'|"([^"]*)\""""
 _LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED})\s*(?:,\s*)?)*\]")
@@ -18,13 +17,12 @@ _INVERTED = re.compile(r"(?:-|\b(?:ester|salt|ion|isomer|anhydrous)|hydrate|hydr
 
 
 def split_names(cell: str) -> list[str]:
-    """Split at bars, semicolons and line breaks. Beside bars, a semicolon needs a space after it to count."""
+    """Split a cell that has no bars: at semicolons and line breaks, or as a written-out list."""
     if not _ANY_MARK.search(cell):
         return [cell]
     if cell[0] == "[" and _LIST.fullmatch(cell):
         return [single or double for single, double in re.findall(_QUOTED, cell)] + [""]
-    names = _SEPARATOR.split(cell)
-    return names if "|" in cell else [name for part in names for name in _BARE_SEMICOLON.split(part)]
+    return _SEPARATOR.split(cell)
 
 
 def may_be_several(name: str) -> bool:

@@ -32,7 +32,8 @@ _HEADINGS = {
     "smiles": "(?:canonical|isomeric)?smiles(?:string)?",
     "same_as": "sameas",
     "action": "action",
-    "remark": r"notes?|comments?|remarks?|description|source|date|(?:molecular)?(?:formula|weight|mass)|mw|unii",
+    "remark": r"notes?|comments?|remarks?|description|source|date|(?:molecular)?(?:formula|weight|mass)|mw|unii"
+    r"|accessionnumbers",
 }
 _ID_PATTERNS = {"mesh": "[CD][0-9]+", "cid": "[0-9]+", "chebi": "[0-9]+", "drugbank": "DB[0-9]+", "cas": CAS_NUMBER}
 _NO_VALUE = frozenset(("", "-", "–", "—", "N/A", "n/a", "#N/A", "NA", "NaN", "nan", "NULL", "null", "None", "none"))
@@ -135,6 +136,7 @@ class _Columns:
         self._read += [(at, "") for at, column in enumerate(columns) if column is None]
         self._unknown: set[int] = set()
         self._doubtful: list[tuple[str, str]] = []
+        self._kept_whole: list[tuple[str, str]] = []
         self._has_separators = False
 
     def entry(self, cells: list[str], unit: str, number: int) -> Entry:
@@ -145,9 +147,9 @@ class _Columns:
             if (cell := cells[at].strip()) in _NO_VALUE:
                 continue
             if column == "name":
-                names += cell.replace("; ", "|").split("|")
+                names += self._at_bars(cell, unit, number)
             elif column == "synonyms":
-                names += cell.split("|") if self._only_bars else self._synonyms(cell, f"{unit} {number}")
+                names += cell.split("|") if self._only_bars else self._synonyms(cell, unit, number)
             elif column == "id":
                 ids = (ids or []) + read_ids(cell)
             elif column in _ID_PATTERNS:
@@ -168,12 +170,19 @@ class _Columns:
         distinct_ids = None if ids is None else tuple(dict.fromkeys(ids))
         return Entry(checked, distinct_ids, inchikey, smiles, same_as, bool(action), unit, number)
 
-    def _synonyms(self, cell: str, place: str) -> list[str]:
-        names = split_names(cell)
+    def _at_bars(self, cell: str, unit: str, number: int) -> list[str]:
+        """Here a semicolon is taken to be a name's own, as in PubChem's "benzonitrile; platinum(2+); dichloride"."""
+        names = cell.split("|")
+        if ";" in cell and names[1:] != [""]:
+            self._kept_whole += [(f"{unit} {number}", name) for name in names if len(split_names(name)) > 1]
+        return names
+
+    def _synonyms(self, cell: str, unit: str, number: int) -> list[str]:
+        names = self._at_bars(cell.replace("\n", "|"), unit, number) if "|" in cell else split_names(cell)
         if len(names) > 1:
             self._has_separators = True
         elif may_be_several(cell):
-            self._doubtful.append((place, cell))
+            self._doubtful.append((f"{unit} {number}", cell))
         return names
 
     def report_unread(self, file: str, faults: Faults) -> None:
@@ -183,8 +192,8 @@ class _Columns:
         if not self._has_separators:
             for place, cell in self._doubtful:
                 faults.add(place, f"is {shown(cell)} one name or several? Put | between names, or after a single one")
-        elif self._doubtful:
-            (place, cell), more = self._doubtful[0], len(self._doubtful) - 1
+        if kept := self._kept_whole + (self._doubtful if self._has_separators else []):
+            (place, cell), more = kept[0], len(kept) - 1
             others = f", as are {more:,} more like it" if more else ""
             logger.warning("%s, %s: %s is read as one name%s. Put | between names", file, place, shown(cell), others)
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 
 from hanpane.documents import Document, Identity, Mention
-from hanpane.linking.dictionary import Action, Dictionary
+from hanpane.linking.dictionary import EVIDENCE, Action, Dictionary
 
 _Span = tuple[int, int]
 
@@ -34,9 +34,11 @@ class DictionaryStage:
         text = document.text
         found = {span for span in self._dictionary.names.find(text) if not _NUMBER_GOES_ON.match(text, span[1])}
         self._apply(document, found)
+        applied = _outline(document)
         for stage in self._stages:
             document = stage(document)
-        self._apply(document, found)
+        if _outline(document) != applied:
+            self._apply(document, found)
         return document
 
     def _apply(self, document: Document, found: set[_Span]) -> None:
@@ -84,6 +86,10 @@ class DictionaryStage:
             return False
         known = self._dictionary.linker.lookup(whole.text)
         return known is not None and known.is_specific
+
+
+def _outline(document: Document) -> list[tuple[int, int, bool]]:
+    return [(mention.start, mention.end, mention.evidence == EVIDENCE) for mention in document.mentions]
 
 
 def _overlapping(start: int, end: int, mentions: list[Mention], ends: list[int]) -> Mention | None:
