@@ -2,12 +2,12 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, repeat
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pyspark import AccumulatorParam, TaskContext
@@ -17,8 +17,9 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from hanpane.allocator import keep_freed_memory
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
-from hanpane.formats import list_inputs, read_documents
+from hanpane.formats.reading import Reader
 from hanpane.formats.records.parquet import MENTION_SCHEMA, mention_batches
+from hanpane.formats.sources.source import Options
 from hanpane.integrations.arrow import Columns, choose_columns, tag_batches
 from hanpane.tagging.tagger import AnyPath, Tagger
 
@@ -26,6 +27,12 @@ from hanpane.tagging.tagger import AnyPath, Tagger
 _TASKS_A_CORE = 4
 _FEWEST_ROWS_SENT = 5000
 logger = logging.getLogger("hanpane")
+
+
+class _File(NamedTuple):
+    path: str
+    name: str
+    in_folder: bool
 
 
 def tag_texts(frame: DataFrame, column: str = "text", *, id_column: str | None = None, **options: Any) -> DataFrame:
@@ -41,7 +48,10 @@ def tag_files(
     *,
     failures: dict[str, str] | None = None,
     partitions: int | None = None,
-    reading: Mapping[str, Any] | None = None,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    columns: Sequence[str] | None = None,
+    id_column: str | None = None,
     **options: Any,
 ) -> DataFrame:
     """Read and tag files, or those under a folder, which every executor sees at the same path.
@@ -51,19 +61,25 @@ def tag_files(
     Args:
         failures: A dict that gets each such file's path and message.
         partitions: How many tasks share the files. The default is four for each core that has joined.
-        reading: Arguments of `read_documents`, such as `{"columns": ["claims"]}`.
+        format, encoding, columns, id_column: As in `read_documents`.
         options: Those of `Tagger`.
     """
-    given = [Path(files)] if isinstance(files, str | PathLike) else map(Path, files)
-    found = (file for path in given for file in (list_inputs(path) if path.is_dir() else [path]))
-    paths = list(dict.fromkeys(str(file.absolute()) for file in found))
-    if not paths:
+    reader = Reader(Options(encoding, [columns] if isinstance(columns, str) else columns, id_column), format)
+    found: dict[Path, _File] = {}
+    for place in [Path(files)] if isinstance(files, str | PathLike) else map(Path, files):
+        in_folder = place.is_dir()
+        for file in reader.list_folder(place) if in_folder else [place]:
+            name = file.relative_to(place).as_posix() if in_folder else file.name
+            found.setdefault(file.absolute(), _File(str(file.absolute()), name, in_folder))
+        reader.report(place)
+        reader.passed_over.clear()
+    if not found:
         raise HanpaneError("there are no files to tag")
     context = spark.sparkContext
     failed = context.accumulator({} if failures is None else failures, _Failures())
-    count = partitions or min(len(paths), _TASKS_A_CORE * context.defaultParallelism)
-    frame = spark.createDataFrame(pa.table({"path": paths})).repartition(count)
-    work = partial(_tag_files, _tagger(options), dict(reading or {}), failed)
+    count = partitions or min(len(found), _TASKS_A_CORE * context.defaultParallelism)
+    frame = spark.createDataFrame(pa.Table.from_pylist([file._asdict() for file in found.values()])).repartition(count)
+    work = partial(_tag_files, _tagger(options), reader, failed)
     return frame.mapInArrow(work, from_arrow_schema(MENTION_SCHEMA))
 
 
@@ -92,7 +108,7 @@ def _tag_texts(tagger: Tagger, columns: Columns, batches: Iterable[pa.RecordBatc
 
 
 def _tag_files(
-    tagger: Tagger, reading: dict[str, Any], failed: Any, batches: Iterable[pa.RecordBatch]
+    tagger: Tagger, reader: Reader, failed: Any, batches: Iterable[pa.RecordBatch]
 ) -> Iterator[pa.RecordBatch]:
     """All files go through the tagger as one stream. A file's rows wait until it has been read to its end."""
     keep_freed_memory()
@@ -100,9 +116,9 @@ def _tag_files(
     bad: set[str] = set()
 
     def documents() -> Iterator[Document]:
-        for path in (path for batch in batches for path in batch["path"].to_pylist()):
+        for path, name, in_folder in (_File(**row) for batch in batches for row in batch.to_pylist()):
             try:
-                for document in read_documents(path, **reading):
+                for document in reader.read_file(Path(path), name, in_folder=in_folder):
                     owners.append(path)
                     yield document
             except InputError as error:
