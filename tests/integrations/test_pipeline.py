@@ -1,3 +1,4 @@
+import copy
 import json
 import shutil
 import subprocess
@@ -43,6 +44,14 @@ def test_without_aggregation_each_word_is_source_text(ours):
         [("Acetic", "B"), ("acid", "I")],
         [],
     ]
+
+
+def test_the_export_runs_only_while_it_has_the_models_weights(ours):
+    assert ours("We added urea.")[0]["score"] == Tagger().tag(["We added urea."])[0].mentions[0].score
+    changed = copy.deepcopy(ours)
+    assert changed("We added urea.") == ours("We added urea.")
+    changed.model.emitter[-1].bias.data[0] += 100
+    assert changed("We added urea.") == []
 
 
 def test_given_words(ours):

@@ -1,15 +1,23 @@
 """transformers' token-classification pipeline, running through Tagger for these models and unchanged for others."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+import torch
+from transformers import PreTrainedModel
 from transformers.pipelines import PIPELINE_REGISTRY
 from transformers.pipelines.token_classification import AggregationStrategy
 
 from hanpane.documents import Document
+from hanpane.errors import InputError
 from hanpane.models.configuration import HanPaNEConfig, Mention2VecConfig
 from hanpane.models.pipeline import MentionPipeline
+from hanpane.runtimes.loading import load_runtime
+from hanpane.runtimes.model_folder import EXPORT_FOLDER, ModelFolder
+from hanpane.runtimes.settings import Settings
 from hanpane.runtimes.torch_loading import quiet_transformers
 from hanpane.tagging.finder import Finder
 from hanpane.tagging.tagger import Tagger
@@ -21,6 +29,7 @@ class TaggerPipeline(MentionPipeline):
     """Whole mentions come from Tagger, with its windows and abbreviations. It does its own batching."""
 
     tokenizer: Any
+    _made: tuple[object, Tagger] | None = None
 
     def __call__(self, inputs: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         options = {name: value for name, value in kwargs.items() if name not in ("batch_size", "num_workers")}
@@ -30,12 +39,43 @@ class TaggerPipeline(MentionPipeline):
         if by_word or settings.get("is_split_into_words") or settings.get("offset_mapping"):
             return super().__call__(inputs, **kwargs)
 
-        tagger = Tagger(Finder.from_torch(self.model.eval(), self.tokenizer.lexicon), threads=1)
+        tagger = self._tagger()
         documents = tagger.stream([inputs] if isinstance(inputs, str) else inputs)
         results = (_entities(document, settings.get("ignore_labels") or ()) for document in documents)
         if isinstance(inputs, str):
             return next(results)
         return list(results) if isinstance(inputs, list | tuple) else results
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_made": None}
+
+    @torch.no_grad()
+    def _tagger(self) -> Tagger:
+        """Kept across calls, until the model is trained, moved or given other settings."""
+        model, lexicon = self.model.eval(), self.tokenizer.lexicon
+        settings = Settings.from_config(vars(model.config))
+        state = model.device, model.dtype, settings, [float(weights.sum()) for weights in model.parameters()]
+        if self._made is None or self._made[0] != state:
+            if folder := _folder_with_export(model):
+                tagger = Tagger(
+                    Finder(settings, lexicon, load_runtime(folder, lexicon, "onnx", "cpu"), folder.skimmer())
+                )
+            else:
+                tagger = Tagger(Finder.from_torch(model, lexicon), threads=1)
+            self._made = state, tagger
+        return self._made[1]
+
+
+def _folder_with_export(model: PreTrainedModel) -> ModelFolder | None:
+    """The folder that a model on the CPU came from, if the fast runtime there has exactly its weights."""
+    if model.device.type != "cpu" or not Path(model.name_or_path, EXPORT_FOLDER).is_dir():
+        return None
+    with suppress(InputError):
+        folder = ModelFolder(Path(model.name_or_path))
+        pairs = ((torch.tensor(folder.tensor(name)), weights) for name, weights in model.state_dict().items())
+        if folder.has_current_export() and all(stored.to(own.dtype).equal(own) for stored, own in pairs):
+            return folder
+    return None
 
 
 def _entities(document: Document, ignored: Iterable[str]) -> list[dict[str, Any]]:

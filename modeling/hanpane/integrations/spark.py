@@ -38,8 +38,11 @@ class _File(NamedTuple):
 def tag_texts(frame: DataFrame, column: str = "text", *, id_column: str | None = None, **options: Any) -> DataFrame:
     """As `Tagger(**options).tag_table`. The frame needs a column of ids, since its rows have no positions."""
     columns = choose_columns(frame.columns, column, id_column, is_part=True)
-    needed = frame.select(*(f"`{name.replace('`', '``')}`" for name in columns.names))
-    return needed.mapInArrow(partial(_tag_texts, _tagger(options), columns), from_arrow_schema(MENTION_SCHEMA))
+    # mapInArrow fails on a name with a dot.
+    plain = Columns(columns.text.replace(".", "_"), [f"id {number}" for number in range(len(columns.ids))])
+    quoted = (f"`{name.replace('`', '``')}`" for name in (columns.text, *columns.ids))
+    needed = frame.select(*quoted).toDF(plain.text, *plain.ids)
+    return needed.mapInArrow(partial(_tag_texts, _tagger(options), plain), from_arrow_schema(MENTION_SCHEMA))
 
 
 def tag_files(
