@@ -107,10 +107,18 @@ class Engine:
 
     def tag(self, batch: Sequence[Piece]) -> list[list[Mention] | Document]:
         """As `find`, but a piece that is a whole document comes back as that document, finished."""
+        found = self.find(batch)
+        self.prepare(found)
         return [
             self.finish(piece.document, mentions) if piece.document and piece.is_whole else mentions
-            for piece, mentions in zip(batch, self.find(batch), strict=True)
+            for piece, mentions in zip(batch, found, strict=True)
         ]
+
+    def prepare(self, found: Sequence[list[Mention]]) -> None:
+        """Show a batch's names to each stage that has a `prepare`, since some work faster on many at once."""
+        for stage in self.stages:
+            if prepare := getattr(stage, "prepare", None):
+                prepare([mention.text for mentions in found for mention in mentions])
 
     def finish(self, source: Document, mentions: list[Mention]) -> Document:
         document = replace(source, mentions=mentions)

@@ -4,7 +4,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
@@ -55,10 +55,10 @@ class Workers:
                     pool, work = self._started()
                     pending.append((pieces, pool.submit(work, pieces)))
                 elif pieces:
-                    yield from zip(pieces, self._engine.find(pieces), strict=True)
+                    yield from self._paired(pieces, self._engine.find(pieces))
                 while pending and (not pieces or len(pending) > 2 * self._count or pending[0][1].done()):
                     earliest, future = pending.popleft()
-                    yield from zip(earliest, future.result(), strict=True)
+                    yield from self._paired(earliest, future.result())
         except BrokenExecutor as error:
             self.close()
             raise HanpaneError(
@@ -73,6 +73,11 @@ class Workers:
         started, self._pool = self._pool, None
         if started:
             started[0].shutdown(cancel_futures=True)
+
+    def _paired(self, pieces: list[Piece], results: Sequence[Result]) -> Iterator[tuple[Piece, Result]]:
+        if unfinished := [result for result in results if isinstance(result, list)]:
+            self._engine.prepare(unfinished)
+        return zip(pieces, results, strict=True)
 
     def _started(self) -> tuple[Executor, Work]:
         with self._starting:
