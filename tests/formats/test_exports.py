@@ -27,7 +27,8 @@ def test_bibtex_loses_its_tex_and_keeps_entries_of_one_key(samples, read):
 
 
 def test_both_exports_of_web_of_science_agree(samples, read):
-    table = "PT\tAU\tTI\tID\tAB\tFX\tPY\tDI\tUT\r\nJ\tSomebody\tOn β-pinene and urea\tKEYWORD\tIt is wet.\tWe thank the fund.\t2004\t10.5555/w1\tWOS:1\t\r\n"
+    table = "PT\tAU\tTI\tID\tAB\tFX\tPY\tDI\tUT\r\n"
+    table += "J\tSomebody\tOn β-pinene and urea\tKEYWORD\tIt is wet.\tWe thank the fund.\t2004\t10.5555/w1\tWOS:1\t\r\n"
     expected = [("WOS:1", "On β-pinene and urea\nIt is wet.", "10.5555/w1", "2004")]
     assert summary(read("a.txt", (samples / "savedrecs.txt").read_bytes())) == expected
     assert summary(read("a.txt", table.encode("utf-16"))) == expected

@@ -4,6 +4,7 @@ import os
 import random
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,30 @@ import pytest
 from hanpane.errors import InputError
 from hanpane.formats import read_documents
 
+from .packing import column, drawn, pdf_of, tarred, word_of, zipped
+from .test_markup import BOTH
+from .test_word import BODY, STYLES
+
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "100"))
 NAMES = sorted(path.name for path in (Path(__file__).parent / "samples").iterdir())
 PIECES = [
     *'\t\n\r\0"|,;#<>&()*[]{} ²\u2028\x1f',
     *("", "-1", "0", "9" * 5000, "1e999", "null", "true", "[]", "{}", '""', "[[1]]", "&beta;", "<i/>", "-DOCSTART-"),
+    *(
+        "<sup/>",
+        "<sup> </sup>",
+        "<sup>(</sup>",
+        "<br/>",
+        "<a/>",
+        "<td/>",
+        "<title/>",
+        "<table/>",
+        "$",
+        "\\",
+        "^",
+        "_",
+        "-",
+    ),
 ]
 
 
@@ -45,9 +65,7 @@ def test_damaged_files(samples, tmp_path, name):
                 refused += 1
                 continue
             for document in documents:
-                assert isinstance(document.id, str)
-                assert all(document.text[m.start : m.end] == m.text for m in document.mentions)
-                assert all(0 <= s.start <= s.end <= len(document.text) for s in document.sections)
+                assert_sound(document)
     assert refused
 
 
@@ -58,3 +76,38 @@ def test_an_offset_after_white_space_that_int_rejects(read):
 
 def test_an_element_with_a_prefix_and_no_name(refusal):
     assert "XML is" in refusal("a.nxml", '<article xmlns:m="urn:m"><body><p><m:/></p></body></article>')
+
+
+SCRIPTED = drawn(50, 600, "H", ("2", -2), "O", ("3", 4))
+CONTAINED = {
+    "a.pdf": (
+        "".join([*column(50, 700, "We added 2,4-", "dinitro-", "phenol."), SCRIPTED]),
+        lambda page: pdf_of([page], [page]).encode(),
+    ),
+    "a.docx": (BODY, lambda body: word_of(body, styles=STYLES)),
+    "a.nxml": (" ".join(BOTH), lambda body: f"<article><body><p>{body}</p></body></article>".encode()),
+    "a.csv": (" ".join(BOTH), lambda cell: f"text\n{cell}\n".encode()),
+    "a.zip": ("urea", lambda text: zipped({"a.txt": text, "b.zip": zipped({"c.txt": text})})),
+    "a.tar": ("urea", lambda text: tarred({"a.txt": text, "β" * 99: text}, "w")[:4096]),
+}
+
+
+@pytest.mark.parametrize("name", CONTAINED)
+def test_damaged_contents_and_containers(read, name):
+    rng, (content, pack) = random.Random(name), CONTAINED[name]
+    sound = 0
+    for _ in range(ROUNDS):
+        data = bytearray(pack(damaged(content, rng)))
+        for _ in range(rng.choice([0, 0, 1, 5])):
+            data[rng.randrange(len(data))] = rng.randrange(256)
+        with suppress(InputError):
+            for document in read(name, bytes(data)):
+                assert_sound(document)
+                sound += 1
+    assert sound
+
+
+def assert_sound(document):
+    assert isinstance(document.id, str)
+    assert all(document.text[m.start : m.end] == m.text for m in document.mentions)
+    assert all(0 <= s.start <= s.end <= len(document.text) for s in (*document.sections, *document.blocks))

@@ -7,15 +7,25 @@ from hanpane.formats.articles.html_tree import without_markup
 CITE = '<xref ref-type="bibr">{}</xref>'.format
 BOTH = {
     "H<sub>2</sub>SO<sub>4</sub> and <i>p</i>-cresol": "H2SO4 and p-cresol",
-    "Ca<sup>2+</sup>, Fe<sup>+3</sup>, SO<sub>4</sub><sup>2</sup><sup>−</sup>, O<sub>2</sub><sup>•−</sup>": "Ca2+, Fe+3, SO42−, O2•−",
-    "[<sup>3</sup>H]urea, H<sub>2</sub><sup>18</sup>O, <sup>99m</sup>Tc, <sup>t</sup>BuOH": "[3H]urea, H218O, 99mTc, tBuOH",
-    "N<sup>6</sup>-methyl, Δ<sup>9</sup>-THC, NR<sup>1</sup>R<sup>a</sup>, C(sp<sup>2</sup>)": "N6-methyl, Δ9-THC, NR1Ra, C(sp2)",
+    "Ca<sup>2+</sup>, Fe<sup>+3</sup>, SO<sub>4</sub><sup>2</sup><sup>−</sup>, O<sub>2</sub><sup>•−</sup>": (
+        "Ca2+, Fe+3, SO42−, O2•−"
+    ),
+    "[<sup>3</sup>H]urea, H<sub>2</sub><sup>18</sup>O, <sup>99m</sup>Tc, <sup>t</sup>BuOH": (
+        "[3H]urea, H218O, 99mTc, tBuOH"
+    ),
+    "N<sup>6</sup>-methyl, Δ<sup>9</sup>-THC, NR<sup>1</sup>R<sup>a</sup>, C(sp<sup>2</sup>)": (
+        "N6-methyl, Δ9-THC, NR1Ra, C(sp2)"
+    ),
     "tricyclo[3.3.1.1<sup>3,7</sup>]decane": "tricyclo[3.3.1.13,7]decane",
     "Cu<sup>I</sup> and Pd<sup>0</sup>": "Cu(I) and Pd(0)",
     "Ethanol<sup>a</sup> and <sup>b</sup>Methanol": "Ethanol [a] and [b] Methanol",
-    "NO<sup>2</sup>, CO<sub>2</sub><sup>3,5–7</sup>, PD98059<sup>4</sup>.<sup>12</sup>The": "NO [2], CO2 [3,5–7], PD98059 [4]. [12] The",
+    "NO<sup>2</sup>, CO<sub>2</sub><sup>3,5–7</sup>, PD98059<sup>4</sup>.<sup>12</sup>The": (
+        "NO [2], CO2 [3,5–7], PD98059 [4]. [12] The"
+    ),
     "N<sup>2</sup> and O<sup>3</sup>, urea<sup>(4)</sup>": "N [2] and O [3], urea [4]",
-    "2×10<sup>6</sup> cm<sup>−1</sup>, 10<sup>-5</sup> m<sup>2</sup>, the 5<sup>th</sup>": "2×10^6 cm^−1, 10^-5 m^2, the 5th",
+    "2×10<sup>6</sup> cm<sup>−1</sup>, 10<sup>-5</sup> m<sup>2</sup>, the 5<sup>th</sup>": (
+        "2×10^6 cm^−1, 10^-5 m^2, the 5th"
+    ),
     f"urea<sup>{CITE(1)},{CITE(2)}</sup> and Ca<sup>2+,{CITE(3)}</sup>": "urea [1,2] and Ca2+ [3]",
     f"urea{CITE('<sup>1</sup>')}<sup>,</sup>{CITE('<sup>2</sup>')} rose": "urea [1,2] rose",
     f"urea [{CITE(1)}, {CITE(2)}], NO{CITE(2)} ({CITE('Li, 2004')})": "urea [1, 2], NO [2] (Li, 2004)",
