@@ -4,6 +4,8 @@ import io
 import tarfile
 import zipfile
 
+WORD_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
@@ -23,7 +25,7 @@ def tarred(files, mode="w:gz"):
 
 
 def word_of(body, **others):
-    namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    namespace = f'xmlns:w="{WORD_NAMESPACE}"'
     parts = {"document": f"<w:body>{body}</w:body>", **others}
     return zipped({f"word/{name}.xml": f"<w:{name} {namespace}>{xml}</w:{name}>" for name, xml in parts.items()})
 
