@@ -36,7 +36,8 @@ def fold(documents: list[Document], types: list[str]) -> list[Document]:
 
 def trained(folder: Path, documents: list[Document], model: dict, steps: int) -> Tagger:
     if not (folder / "model.safetensors").exists():
-        write_documents(documents, folder / "train.conll", "conll")
+        data = folder.with_name(f"{folder.name}.conll")
+        write_documents(documents, data, "conll")
         training = {
             "max_steps": steps,
             "per_device_train_batch_size": 16,
@@ -45,7 +46,7 @@ def trained(folder: Path, documents: list[Document], model: dict, steps: int) ->
             "report_to": [],
             "disable_tqdm": True,
         }
-        sources = [Source([str(folder / "train.conll")])]
+        sources = [Source([str(data)])]
         model = {"dropout": 0.1, "spacing_size": 4, **model}
         train(Recipe(str(folder), sources, model_type="mention2vec", model=model, window_words=64, training=training))
     return Tagger(folder, runtime="torch", device="cpu", threads=1)

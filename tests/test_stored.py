@@ -25,7 +25,10 @@ def test_a_model_of_format_version_1(runtime):
 def test_a_checkpoint_of_format_version_1_resumes_to_the_weights_of_its_unbroken_run(tmp_path, monkeypatch, capsys):
     shutil.copytree(STORED / "checkpoint-1", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    train(read_recipe("recipe.yaml"))
+    # That release also knew the field `consistency`.
+    identity = Path("run/checkpoints/run.json")
+    identity.write_text(identity.read_text().replace('"dropout"', '"consistency": 0.8, "dropout"'))
+    train(read_recipe("recipe.yaml", ["model.consistency=0.8"]))
     assert capsys.readouterr().out.count("eval_untyped_f1") == 1  # at step 12, and not again at step 6
     weights = load_file("run/model.safetensors")
     for name, expected in load_file("final.safetensors").items():

@@ -8,11 +8,18 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hanpane.cli.options import add_input_options, add_model_options, make_tagger, read_inputs, with_progress
+from hanpane.cli.options import (
+    add_input_options,
+    add_model_options,
+    make_tagger,
+    model_inputs,
+    read_inputs,
+    with_progress,
+)
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
 from hanpane.evaluation.matching import match_by_id, resolve_types, some, types_in, without_types
-from hanpane.formats import INPUT_FORMATS, read_documents
+from hanpane.formats import INPUT_FORMATS, read_documents, refuse_overwriting
 
 if TYPE_CHECKING:
     from hanpane.evaluation.confidence import Confidences
@@ -71,6 +78,8 @@ def run(args: argparse.Namespace) -> None:
 
         picture_format(args.plot)
 
+    given = (args.predictions, args.against_predictions, args.against_model, args.ids, args.except_ids, args.synonyms)
+    refuse_overwriting([args.plot, "-"], [*args.gold, *args.train, *given, *model_inputs(args)])
     gold, is_chosen = _read_gold(args)
     left_out = types_in(gold) - resolve_types(args.types, types_in(gold), "the gold data") if args.types else set()
     gold = without_types(gold, left_out)
@@ -198,6 +207,11 @@ def _notes(system: _System, gold_types: set[str], args: argparse.Namespace) -> I
         yield "the gold documents have no mentions."
     elif system.types and not system.types & gold_types:
         yield "the gold data and the predictions share no class names, so only the untyped figures mean anything."
+    elif gold_types <= system.types and (more := sorted(types_in(system.documents) - gold_types)):
+        yield (
+            f"the predicted types {some(more)} are not in the gold data. If it leaves them unmarked, "
+            "name the ones to score with --predicted-types."
+        )
     if system.types and (foreign := sorted(gold_types - system.types)) and len(gold_types) > 1 and not args.types:
         yield (
             f"the gold types {some(foreign)} are never predicted under those names. If this system is not meant to "

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hanpane.cli.options import add_input_options, read_inputs, with_progress
 from hanpane.errors import InputError
-from hanpane.formats import write_documents
+from hanpane.formats import note_output, write_documents
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,3 +23,4 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(args.output, "this file exists; remove it, or choose another")
     taggers = [Tagger(model) for model in args.models]
     write_documents(with_progress(label(taggers, read_inputs(args.inputs, args))), args.output, "jsonl")
+    note_output(args.output, args.inputs)

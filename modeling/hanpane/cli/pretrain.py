@@ -11,6 +11,7 @@ from random import Random
 
 from hanpane.cli.options import add_input_options, read_inputs, with_progress
 from hanpane.errors import HanpaneError, InputError
+from hanpane.formats import note_output, refuse_overwriting
 
 _MOST_HELD_OUT = 200  # documents
 
@@ -74,8 +75,10 @@ def _word_vectors(args: argparse.Namespace) -> None:
     """Train skip-gram word vectors."""
     from hanpane.training.pretraining import train_word_vectors
 
+    refuse_overwriting([args.output], args.inputs)
     settings = {name: getattr(args, name) for name in ("size", "epochs", "min_count", "threads", "seed")}
     print(f"{args.output}: {train_word_vectors(_texts(args), args.output, **settings):,} words")
+    note_output(args.output, args.inputs)
 
 
 def _bits(args: argparse.Namespace) -> None:

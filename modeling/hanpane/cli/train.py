@@ -18,10 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help='a folder or a Hub id to start from, or "nothing" (default: the bundled model)',
     )
     parser.add_argument("--revision", help="the branch, tag or commit of that model, if it is on the Hub")
+    parser.add_argument(
+        "--forget", action="store_true", help="fit the data alone, without keeping what that model knows"
+    )
     parser.add_argument("--validation", nargs="+", metavar="FILE", help="default: a tenth of 100 documents or more")
     parser.add_argument("--types", type=lambda names: names.split(","), metavar="A,B", help="learn these types only")
     parser.add_argument("--format", choices=ANNOTATED_FORMATS)
     parser.add_argument("--encoding", default="utf-8")
+    parser.add_argument(
+        "--columns", type=lambda names: names.split(","), metavar="A,B", help="the fields with the text"
+    )
     parser.add_argument("--steps", type=int, help="default: about 15 passes over the data")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--check", action="store_true", help="only list the annotations that cannot be learnt as given")
@@ -46,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
     from hanpane.training.vocabulary import starting_lexicon
 
     def source(paths: list[str]) -> Source:
-        return Source(paths, format=args.format, encoding=args.encoding, types=args.types)
+        return Source(paths, format=args.format, encoding=args.encoding, columns=args.columns, types=args.types)
 
     documents = load_source(source(args.data))
     recipe: Recipe = fine_tuning_recipe(
@@ -54,6 +60,7 @@ def run(args: argparse.Namespace) -> None:
         documents,
         start_from=None if args.start_from == "nothing" else args.start_from,
         revision=args.revision,
+        forget=args.forget,
         validation=source(args.validation) if args.validation else None,
         steps=args.steps,
         seed=args.seed,

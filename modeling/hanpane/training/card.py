@@ -3,13 +3,14 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from hanpane.runtimes.model_folder import CARD_FILE, ModelFolder
+from hanpane.training import comparison
 from hanpane.training.recipe import Card
 
 _PAPERS = {
@@ -20,7 +21,7 @@ _METRICS = {"precision": "untyped precision", "recall": "untyped recall", "f1": 
 _CREDITS = ("name", "credit", "terms", "labelled_by")
 _LIMITS = [
     "Mentions never overlap or nest, and none crosses a tab or an empty line.",
-    "The figures come from one training run. Expect lower ones on text unlike the training data.",
+    "Each figure comes from one training run. Expect lower ones on text unlike the training data.",
 ]
 _USE = """\
 ```python
@@ -53,14 +54,46 @@ def write_card(folder: Path, card: Card, record: dict[str, Any]) -> None:
         card.description,
         f"This is {_PAPERS[config['model_type']]}, trained with hanpane {record['hanpane']}. Its types: {types}.",
         *("## Use", _USE),
-        *("## Results", _results(record["results"])),
+        *("## Results", *_results(record)),
         *("## Training data", _data(runs)),
         card.notes,
         *("## Limits", "\n".join(f"- {limit}" for limit in [*card.limits, *_LIMITS])),
         "## Recipe",
-        *(_stage(number, run, len(runs)) for number, run in enumerate(runs, 1)),
+        *(_stage(f"Stage {number}: " * (len(runs) > 1), run, _bare_recipe(run)) for number, run in enumerate(runs, 1)),
     ]
-    (folder / CARD_FILE).write_text("\n\n".join(part.strip() for part in parts if part) + "\n", encoding="utf-8")
+    (folder / CARD_FILE).write_text(_joined(parts), encoding="utf-8")
+
+
+def joint_card(title: str, description: str, records: Mapping[str, dict[str, Any]]) -> str:
+    """One card for several systems, given by name. Their recipes stand once, and then how each differs."""
+    results = [{**row, "name": f"{name} on {row['name']}"} for name, run in records.items() for row in run["results"]]
+    first, *others = records
+    recipes = {name: _bare_recipe(run) for name, run in records.items()}
+    parts = [
+        f"---\n{_yaml({'license': 'apache-2.0', 'tags': ['named-entity-recognition']})}---",
+        *(f"# {_plain(title)}", description),
+        *("## Results", _scores(sorted(results, key=lambda row: row["split"]))),
+        *("## Training data", _data([run for record in records.values() for run in _lineage(record)])),
+        *("## Limits", "\n".join(f"- {limit}" for limit in _LIMITS)),
+        *("## Recipes", _stage(f"{_plain(first)}: ", records[first], recipes[first])),
+        *(
+            _stage(f"{_plain(name)}, where it differs: ", records[name], _changes(recipes[first], recipes[name]))
+            for name in others
+        ),
+    ]
+    return _joined(parts)
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return "\n\n".join(part.strip() for part in parts if part) + "\n"
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    changed = {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+    return {
+        key: _changes(old[key], value) if isinstance(value, dict) and isinstance(old.get(key), dict) else value
+        for key, value in changed.items()
+    }
 
 
 def _lineage(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -87,9 +120,17 @@ def _dataset_type(name: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", plain.lower())) or "unknown"
 
 
-def _results(results: list[dict[str, Any]]) -> str:
-    if not results:
-        return "This model was not scored: its run had no validation or test data."
+def _results(record: dict[str, Any]) -> Iterator[str]:
+    if record["results"]:
+        yield _scores(record["results"])
+    if tuned := record.get("comparison"):
+        header, *rows = comparison.table(tuned)
+        yield from (comparison.heading(tuned), _table(header, rows), comparison.verdict(tuned))
+    elif not record["results"]:
+        yield "This model was not scored: its run had no validation or test data."
+
+
+def _scores(results: list[dict[str, Any]]) -> str:
     rows = [
         [
             row["name"],
@@ -119,14 +160,17 @@ def _data(runs: list[dict[str, Any]]) -> str:
     return _table(["source", "documents", "mentions", "labels", "credit", "terms"], list(map(list, rows)))
 
 
-def _stage(number: int, run: dict[str, Any], count: int) -> str:
+def _bare_recipe(run: dict[str, Any]) -> dict[str, Any]:
     recipe = dict(run["recipe"])
     for key in {"train", "validation"} & recipe.keys():
         sources = recipe[key] if key == "train" else [recipe[key]]
         bare = [{name: value for name, value in source.items() if name not in _CREDITS} for source in sources]
         recipe[key] = bare if key == "train" else bare[0]
-    stage = f"Stage {number}: " * (count > 1)
-    summary = f"{stage}{run['steps']:,} steps in {run['precision']}, {run['processes']} × {run['hardware']}"
+    return recipe
+
+
+def _stage(label: str, run: dict[str, Any], recipe: dict[str, Any]) -> str:
+    summary = f"{label}{run['steps']:,} steps in {run['precision']}, {run['processes']} × {run['hardware']}"
     text = _yaml(recipe)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"<details><summary>{summary}</summary>\n\n{fence}yaml\n{text}{fence}\n\n</details>"

@@ -33,20 +33,16 @@ def last_whole_checkpoint(folder: Path) -> Path | None:
 
 
 class ResumableTrainer(Trainer):
-    """Goes on from `checkpoint`. Its arguments need `save_only_model`: it saves the rest without pickles."""
+    """Its arguments need `save_only_model`: it saves the rest without pickles."""
 
     # Trainer declares these as perhaps absent; here they never are.
     processing_class: Any
     optimizer: Any
     lr_scheduler: Any
 
-    def __init__(self, *, checkpoint: Path | None, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self.checkpoint = checkpoint
-        self.add_callback(_Resuming(self))
-
-    def run(self) -> None:
-        self.train(resume_from_checkpoint=str(self.checkpoint) if self.checkpoint else None)
+    def run(self, checkpoint: Path | None) -> None:
+        self.add_callback(_Resuming(self, checkpoint))
+        self.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
 
     def save_model(self, output_dir: Any = None, *_: Any, **__: Any) -> None:
         if not self.args.should_save:
@@ -87,12 +83,12 @@ class ResumableTrainer(Trainer):
 
 
 class _Resuming(TrainerCallback):
-    def __init__(self, trainer: ResumableTrainer) -> None:
-        self.trainer = trainer
+    def __init__(self, trainer: ResumableTrainer, checkpoint: Path | None) -> None:
+        self.trainer, self.checkpoint = trainer, checkpoint
 
     def on_train_begin(self, *_: Any, **__: Any) -> None:
-        if self.trainer.checkpoint:
-            self.trainer.load_optimizer(self.trainer.checkpoint)
+        if self.checkpoint:
+            self.trainer.load_optimizer(self.checkpoint)
 
     def on_step_begin(self, args: TrainingArguments, state: TrainerState, *_: Any, **__: Any) -> None:
         """With this, no generator has a state to save, and only the first process writes to a checkpoint."""

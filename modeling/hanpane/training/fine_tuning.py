@@ -11,6 +11,7 @@ from hanpane.training.recipe import Recipe, Source
 _WINDOWS_A_STEP = 16
 _CHARACTERS_A_WINDOW = 700
 _EPOCHS = 15
+_KEEP = 2.0
 _FEWEST_STEPS, _MOST_STEPS = 250, 10_000
 # With fewer documents, a tenth of them says little and is missed in training.
 _DOCUMENTS_FOR_HOLDING_OUT = 100
@@ -24,7 +25,6 @@ _NEW_MODEL = {
     "num_hidden_layers": 2,
     "mention_hidden_size": 46,
     "type_hidden_size": 64,
-    "consistency": 0.8,
 }
 
 
@@ -33,26 +33,31 @@ def fine_tuning_recipe(
     documents: Sequence[Document],
     *,
     start_from: str | None,
+    forget: bool = False,
     validation: Source | None = None,
     steps: int | None = None,
     seed: int = 0,
     **fields: Any,
 ) -> Recipe:
     """`fields` are further fields of the recipe, such as `output_dir`."""
-    an_epoch = sum(len(document.text) for document in documents) / _CHARACTERS_A_WINDOW / _WINDOWS_A_STEP
+    keeps = bool(start_from) and not forget
+    windows_a_step = _WINDOWS_A_STEP // 2 if keeps else _WINDOWS_A_STEP  # made-up text takes the place of the rest
+    an_epoch = sum(len(document.text) for document in documents) / _CHARACTERS_A_WINDOW / windows_a_step
     steps = steps or min(max(round(_EPOCHS * an_epoch), _FEWEST_STEPS), _MOST_STEPS)
+    model = {"dropout": 0.15} if keeps else {"dropout": 0.3, **_conventions(documents)}
     interval = max(steps // 5, 1)
     return Recipe(
         train=[source],
         validation=validation,
         hold_out=0.1 if validation is None and len(documents) >= _DOCUMENTS_FOR_HOLDING_OUT else 0.0,
         start_from=start_from,
-        model={**({} if start_from else _NEW_MODEL), "dropout": 0.3, "word_dropout": 0.1, **_conventions(documents)},
+        keep=_KEEP if keeps else 0.0,
+        model={**({} if start_from else _NEW_MODEL), **model, "word_dropout": 0.1},
         rare_unknown=0.0 if start_from else 0.25,
         precision="auto",
         training={
             "max_steps": steps,
-            "per_device_train_batch_size": _WINDOWS_A_STEP,
+            "per_device_train_batch_size": windows_a_step,
             "learning_rate": 0.003 if start_from else 0.005,
             "adam_beta2": 0.98,
             "max_grad_norm": 0.25,

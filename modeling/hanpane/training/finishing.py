@@ -11,6 +11,7 @@ from hanpane.runtimes.export import can_export, export
 from hanpane.runtimes.model_folder import CONFIG_FILE, ModelFolder
 from hanpane.runtimes.torch_loading import quiet_transformers
 from hanpane.training.card import write_card
+from hanpane.training.comparison import heading, table, verdict
 from hanpane.training.recipe import Card, Source
 from hanpane.training.record import measure, write_record
 
@@ -38,5 +39,8 @@ def describe_model(
     for row in record["results"]:
         typed = f", typed F1 {row['typed_f1']:.2f}" if "typed_f1" in row else ""
         print(f"{row['name']} ({row['split']}, {row['documents']:,} documents): untyped F1 {row['f1']:.2f}{typed}")
+    if comparison := record.get("comparison"):
+        rows = ("".join(f"{cell:>10}" for cell in figures) + f"  {types}" for *figures, types in table(comparison))
+        print(heading(comparison), *rows, verdict(comparison), sep="\n")
     write_record(folder, record)
     write_card(folder, card, record)

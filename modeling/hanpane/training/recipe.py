@@ -27,6 +27,7 @@ class Source:
     paths: list[str]  # files, folders or glob patterns
     format: str | None = None
     encoding: str = "utf-8"
+    columns: list[str] | None = None  # the fields that hold the text
     only_ids: str | None = None  # a file of document ids, one a line
     except_ids: str | None = None
     types: list[str] | None = None  # the types to keep
@@ -135,6 +136,7 @@ class Recipe:
     test: list[Source] = field(default_factory=list)  # scored once, at the end, for the card
     start_from: str | None = None  # a model whose weights and lexicon to go on from
     revision: str | None = None  # its branch, tag or commit, if it is on the Hub
+    keep: float = 0.0  # the weight of rehearsing its answers, so that they are not forgotten
     model_type: str = "hanpane"
     model: dict[str, Any] = field(default_factory=dict)  # fields of the model's config
     lexicon: LexiconRecipe = field(default_factory=LexiconRecipe)
@@ -154,6 +156,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         check_keys([self.model_type], CONFIGS, "model_type", kind="value")
+        self.model = without_retired(self.model)
         check_keys(self.model, _field_names(CONFIGS[self.model_type]), "model")
         check_keys(self.training, _field_names(TrainingArguments), "training")
         check_keys([self.precision], ("auto", "fp32", "bf16", "fp16"), "precision", kind="value")
@@ -170,6 +173,8 @@ class Recipe:
             raise HanpaneError("train needs a source, window_words must be positive and hold_out from 0 to below 1")
         if (self.language_models or self.paraphrase) and self.model_type != HanPaNEConfig.model_type:
             raise HanpaneError("language_models and paraphrase need model_type: hanpane")
+        if self.keep < 0 or (self.keep and (not self.start_from or "mention_types" in self.model)):
+            raise HanpaneError("keep must be positive, needs start_from, and chooses model.mention_types itself")
         if self.revision and not self.start_from:
             raise HanpaneError("a revision goes with a model on the Hub to start from")
         if self.language_models and self.start_from:
@@ -184,6 +189,11 @@ class Recipe:
     @cached_property
     def starting_model(self) -> ModelFolder | None:
         return ModelFolder(self.start_from, self.revision) if self.start_from else None
+
+
+def without_retired(model: dict[str, Any]) -> dict[str, Any]:
+    """Recipes and checkpoints of 0.1.0 may have this field, which never changed a weight."""
+    return {name: value for name, value in model.items() if name != "consistency"}
 
 
 def _field_names(kind: type) -> list[str]:

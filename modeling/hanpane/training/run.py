@@ -5,6 +5,7 @@ import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from math import ceil
@@ -23,11 +24,14 @@ from hanpane.indexing.sources import read_records
 from hanpane.models.character_lm import StateCache
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
+from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.runtimes.model_folder import ModelFolder
+from hanpane.runtimes.skimming import Skimmer
 from hanpane.training.annotations import describe_problems, find_problems
 from hanpane.training.arguments import training_arguments
 from hanpane.training.checkpoints import last_whole_checkpoint
 from hanpane.training.collator import TaggingCollator
+from hanpane.training.comparison import HELD_OUT, TRAINING, TRIAL
 from hanpane.training.finishing import describe_model, save_model
 from hanpane.training.noise import add_noise
 from hanpane.training.paraphrase_task import TwoTaskCollator, TwoTaskItems, load_pairs
@@ -38,15 +42,19 @@ from hanpane.training.record import make_record, recipe_fields
 from hanpane.training.run_folder import RunFolder
 from hanpane.training.setup import settle_decoder, starting_point
 from hanpane.training.skimming import skim
-from hanpane.training.sources import load_source, split_off
+from hanpane.training.sources import load_source, paths_of, split_off
 from hanpane.training.trainer import TaggerTrainer
+from hanpane.training.tuning import Tuning
 from hanpane.training.windows import SourceWindows, TrainingWindows
+
+_TRIAL_SHARE = 0.25
+_FEWEST_TRIAL_MENTIONS = 20
 
 
 def train(recipe: Recipe) -> None:
     """Train, resuming if this same run was stopped, and leave a model that is ready for the Hub."""
     folder = RunFolder(recipe.output_dir, overwrite=recipe.overwrite)
-    folder.check()
+    folder.check(_inputs(recipe))
     arguments = training_arguments(recipe, folder.checkpoints)
     if not folder.has_finished_draft:
         _fit(recipe, arguments, folder)
@@ -57,12 +65,23 @@ def train(recipe: Recipe) -> None:
             print("Pushed to", publish_model(folder.path, recipe.push.repository, public=recipe.push.public))
 
 
+def _inputs(recipe: Recipe) -> list[str | None]:
+    sources = [*recipe.train, *recipe.test, *filter(None, [recipe.validation])]
+    lexicon, models = recipe.lexicon, recipe.language_models
+    return [
+        *(path for source in sources for path in (*paths_of(source), source.only_ids, source.except_ids)),
+        *(recipe.start_from, lexicon.word_vectors, lexicon.synonyms, *lexicon.name_lists),
+        *((models.forward, models.backward) if models else ()),
+        *([recipe.paraphrase.pairs] if recipe.paraphrase else ()),
+        *(recipe.replacement.synonyms if recipe.replacement else ()),
+    ]
+
+
 def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> None:
     # Data-parallel training needs a gradient for the decoder from every batch.
     if recipe.paraphrase and recipe.paraphrase.pairs_a_window * arguments.per_device_train_batch_size < 1:
         raise HanpaneError("paraphrase.pairs_a_window is too small to put a pair in every batch")
     keep_freed_memory()
-    set_seed(arguments.seed)
     sources = [load_source(source) for source in recipe.train]
     if not any(document.mentions for source in sources for document in source):
         raise InputError(", ".join(recipe.train[0].paths), "there is no annotation to learn from")
@@ -72,10 +91,51 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
         validation = load_source(recipe.validation)
     elif recipe.hold_out:
         sources[0], validation = split_off(sources[0], recipe.hold_out)
-    if validation is not None:
+    start = recipe.starting_model
+    tuning = Tuning(start, [*chain(*sources)], recipe.keep) if start and recipe.keep else None
+    if validation is not None and not (tuning and tuning.inheritance.unmarked):
         scored.insert(0, ("validation", recipe.validation or recipe.train[0], validation))
+
+    trainer, skimmer = _trainer(recipe, arguments, sources, validation, tuning)
+    model, tokenizer = trainer.tagging_model, trainer.processing_class
+    record = make_record(recipe, sources, arguments)
+    is_first = arguments.process_index == 0
+    with arguments.main_process_first(local=False):
+        if is_first:
+            data = _digest(chain(*sources, validation or ()))
+            folder.claim({**recipe_fields(recipe), "data": data, "processes": arguments.world_size})
+            _report_annotations(recipe, sources, tokenizer.lexicon)
+            for line in tuning.inheritance.describe() if tuning else ():
+                print(line)
+            trainer.add_callback(TensorBoardCallback(SummaryWriter(folder.curves)))
+    trainer.run(last_whole_checkpoint(folder.checkpoints))
+    trainer.accelerator.wait_for_everyone()  # all have read the best checkpoint, which is about to go
+    if tuning:
+        record["comparison"] = _judge(recipe, folder, sources, validation, tuning, model)
+    if is_first:
+        if recipe.paraphrase and not recipe.paraphrase.keep_decoder:
+            assert isinstance(model, HanPaNEForTokenClassification)
+            model.drop_decoder()
+        shutil.rmtree(folder.draft, ignore_errors=True)
+        save_model(folder.draft, model, tokenizer, as_fp16=recipe.store_as_fp16)
+        if skimmer:
+            ModelFolder(folder.draft).save_skimmer(skimmer)
+        describe_model(folder.draft, recipe.card, record, scored)
+        folder.finish_draft()
+
+
+def _trainer(
+    recipe: Recipe,
+    arguments: TrainingArguments,
+    sources: list[list[Document]],
+    validation: list[Document] | None,
+    tuning: Tuning | None,
+) -> tuple[TaggerTrainer, Skimmer | None]:
+    set_seed(arguments.seed)
+    if tuning:
+        sources, validation = list(map(tuning.completed, sources)), validation and tuning.completed(validation)
     pairs = load_pairs(recipe.paraphrase) if recipe.paraphrase else []
-    model, tokenizer = starting_point(recipe, sources)
+    model, tokenizer = starting_point(recipe, sources, tuning.inheritance if tuning else None)
     lexicon = tokenizer.lexicon
     if isinstance(model, HanPaNEForTokenClassification):
         settle_decoder(model, recipe, pairs, lexicon)
@@ -94,13 +154,6 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
     if recipe.paraphrase:
         items = TwoTaskItems(items, pairs, recipe.paraphrase.pairs_a_window, arguments.seed)
         collator = TwoTaskCollator(collator, model.config.decoder_words)
-    record = make_record(recipe, sources, arguments)
-    is_first = arguments.process_index == 0
-    with arguments.main_process_first(local=False):
-        if is_first:
-            data = _digest(chain(*sources, validation or ()))
-            folder.claim({**recipe_fields(recipe), "data": data, "processes": arguments.world_size})
-            _report_annotations(recipe, sources, lexicon)
     trainer = TaggerTrainer(
         model=model,
         args=arguments,
@@ -108,21 +161,40 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
         eval_dataset=validation,
         processing_class=tokenizer,
         data_collator=collator,
-        callbacks=[TensorBoardCallback(SummaryWriter(folder.curves))] if is_first else [],
-        checkpoint=last_whole_checkpoint(folder.checkpoints),
+        rehearsal=tuning.rehearsal([*chain(*sources)]) if tuning else None,
     )
-    trainer.run()
-    trainer.accelerator.wait_for_everyone()  # all have read the best checkpoint, which is about to go
-    if is_first:
-        if recipe.paraphrase and not recipe.paraphrase.keep_decoder:
-            assert isinstance(model, HanPaNEForTokenClassification)
-            model.drop_decoder()
-        shutil.rmtree(folder.draft, ignore_errors=True)
-        save_model(folder.draft, model, tokenizer, as_fp16=recipe.store_as_fp16)
-        if skimmer:
-            ModelFolder(folder.draft).save_skimmer(skimmer)
-        describe_model(folder.draft, recipe.card, record, scored)
-        folder.finish_draft()
+    return trainer, skimmer
+
+
+def _judge(
+    recipe: Recipe,
+    folder: RunFolder,
+    sources: list[list[Document]],
+    validation: list[Document] | None,
+    tuning: Tuning,
+    model: WordTaggerForTokenClassification,
+) -> dict[str, Any]:
+    """Calibrate the model, and compare it with the starting one.
+
+    Without validation data a second model stands in for it, trained alike but for some documents.
+    """
+    rest, held = split_off(sources[0], _TRIAL_SHARE)
+    if validation is not None:
+        judged, split, documents = model, HELD_OUT, validation
+    elif sum(len(document.mentions) for document in held) >= _FEWEST_TRIAL_MENTIONS:
+        silent = {"save_strategy": "no", "logging_strategy": "no"}
+        arguments = training_arguments(replace(recipe, training=recipe.training | silent), folder.checkpoints)
+        if arguments.process_index == 0:
+            print(f"Training once more without {len(held):,} of the documents, to measure on them.")
+        trial, _ = _trainer(recipe, arguments, [rest, *sources[1:]], None, tuning)
+        trial.run(None)
+        judged, split, documents = trial.tagging_model, TRIAL, held
+    else:
+        judged, split, documents = model, TRAINING, sources[0]
+    rows = tuning.compared(judged, documents)
+    if split != TRAINING and "temperature" not in recipe.model:
+        model.config.temperature = tuning.temperature(judged, documents)
+    return {"split": split, "documents": len(documents), "rows": rows}
 
 
 def _report_annotations(recipe: Recipe, sources: Sequence[list[Document]], lexicon: Lexicon) -> None:

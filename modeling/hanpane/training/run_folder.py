@@ -3,13 +3,15 @@
 import gc
 import json
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from hanpane.errors import InputError
-from hanpane.formats import atomic_write
+from hanpane.formats import atomic_write, refuse_overwriting
 from hanpane.models.lexicon import NAMES_FILE
 from hanpane.runtimes.model_folder import CONFIG_FILE, EXPORT_FOLDER, SKIM_FILE, reading
+from hanpane.training.recipe import without_retired
 
 _HOW_TO_OVERWRITE = "choose another folder, or add --overwrite (overwrite=true for a recipe)"
 
@@ -30,8 +32,14 @@ class RunFolder:
     def has_finished_draft(self) -> bool:
         return self._finished.exists()
 
-    def check(self) -> None:
+    def check(self, inputs: Sequence[str | None]) -> None:
         """Refuse at once, rather than after the data is read."""
+        refuse_overwriting([self.path], inputs)
+        for path in map(Path, filter(None, inputs)):
+            if path.resolve() in self.path.resolve().parents and not (path / CONFIG_FILE).exists():
+                raise InputError(
+                    path, f"a resumed run would read {self.path} as data; put the model outside this folder"
+                )
         if self.overwrite or not self.path.exists() or self.has_finished_draft:
             return
         if (self.path / CONFIG_FILE).exists():
@@ -45,6 +53,8 @@ class RunFolder:
         if any(self.checkpoints.glob("checkpoint-*")):
             with reading(self._identity):
                 earlier = json.loads(self._identity.read_bytes()) if self._identity.exists() else {}
+            if "model" in earlier:
+                earlier["model"] = without_retired(earlier["model"])
             # A key that only a later release knows has its default value, and changes nothing.
             differing = _differences(earlier, json.loads(text)) if earlier else ["origin"]
             if not differing:
@@ -72,11 +82,13 @@ class RunFolder:
         shutil.rmtree(self.checkpoints)
 
 
-def _differences(earlier: dict[str, Any], now: dict[str, Any], prefix: str = "") -> list[str]:
+def _differences(earlier: dict[Any, Any], now: dict[Any, Any], prefix: str = "") -> list[str]:
     differing = []
     for key, value in earlier.items():
         if isinstance(value, dict) and isinstance(now.get(key), dict) and key not in ("model", "training"):
             differing += _differences(value, now[key], f"{prefix}{key}.")
+        elif isinstance(value, list) and isinstance(now.get(key), list) and len(value) == len(now[key]):
+            differing += _differences(dict(enumerate(value)), dict(enumerate(now[key])), f"{prefix}{key}.")
         elif value != now.get(key):
-            differing.append(prefix + key)
+            differing.append(f"{prefix}{key}")
     return differing

@@ -19,6 +19,7 @@ from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.runtimes.registry import register_models
 from hanpane.runtimes.torch_loading import load_model
 from hanpane.training.collator import DOUBTFUL
+from hanpane.training.inheritance import Inheritance
 from hanpane.training.language_models import CharacterLM
 from hanpane.training.paraphrase_task import Pair, commonest_target_words
 from hanpane.training.recipe import CONFIGS, Recipe
@@ -26,10 +27,12 @@ from hanpane.training.vocabulary import starting_lexicon
 from hanpane.training.word_vectors import read_word_vectors
 
 _DECODER_SIZES = ("decoder_hidden_size", "decoder_vocab_size")
+# Of inherited types over novel ones, so that a name unlike any in the user's data stays what it was.
+_HEAD_START = 2.0
 
 
 def starting_point(
-    recipe: Recipe, sources: Sequence[Sequence[Document]]
+    recipe: Recipe, sources: Sequence[Sequence[Document]], inheritance: Inheritance | None = None
 ) -> tuple[WordTaggerForTokenClassification, HanPaNETokenizer]:
     """A new model has no decoder yet: see `settle_decoder`."""
     fields = {name: value for name, value in recipe.model.items() if name not in _DECODER_SIZES}
@@ -41,7 +44,8 @@ def starting_point(
     register_models()
     if recipe.starting_model:
         lexicon = starting_lexicon(recipe, sources, [])
-        return _continued(recipe.starting_model, fields, types, lexicon), HanPaNETokenizer(lexicon=lexicon)
+        model = _continued(recipe.starting_model, fields, types, lexicon, inheritance)
+        return model, HanPaNETokenizer(lexicon=lexicon)
 
     settings = recipe.lexicon
     vectors = read_word_vectors(settings.word_vectors, settings.max_words) if settings.word_vectors else {}
@@ -69,19 +73,27 @@ def starting_point(
 
 
 def _continued(
-    folder: ModelFolder, fields: dict[str, Any], types: list[str], lexicon: Lexicon
+    folder: ModelFolder, fields: dict[str, Any], types: list[str], lexicon: Lexicon, inheritance: Inheritance | None
 ) -> WordTaggerForTokenClassification:
     """An earlier model with room for new words. With other types, the layers that name types start anew."""
     old = load_model(folder)
-    new_types = {} if set(types) <= set(old.config.mention_types) else {"mention_types": types}
-    # The earlier balance and calibration were fitted to the earlier weights.
-    settings = {**old.config.to_dict(), "mention_bias": 0.0, "temperature": 1.0, **new_types, **fields, **lexicon.sizes}
+    changes: dict[str, Any] = {} if set(types) <= set(old.config.mention_types) else {"mention_types": types}
+    # The earlier balance and calibration hold only as long as the earlier answers do.
+    changes = (
+        {"mention_types": inheritance.types} if inheritance else changes | {"mention_bias": 0.0, "temperature": 1.0}
+    )
+    settings = {**old.config.to_dict(), **changes, **fields, **lexicon.sizes}
     model = AutoModelForTokenClassification.from_config(type(old.config).from_dict(settings))
 
     weights, fresh = old.state_dict(), model.state_dict()
     if model.config.mention_types != old.config.mention_types:
         head = f"typer.classifier.{len(old.typer.classifier) - 1}." if old.typer else ("emitter.", "crf.")
         weights |= {name: tensor for name, tensor in fresh.items() if name.startswith(head)}
+        if inheritance and old.typer:
+            heirs = torch.from_numpy(inheritance.heirs).float()
+            means = (heirs / heirs.sum(0).clamp(min=1)).T
+            weights |= {name: means @ tensor for name, tensor in old.state_dict().items() if name.startswith(head)}
+            weights[f"{head}bias"] += _HEAD_START * heirs.any(0)
     table = old.model.encoder.word_embeddings.weight.data
     added = table[UNKNOWN].expand(model.config.vocab_size - len(table), -1)
     weights["model.encoder.word_embeddings.weight"] = torch.cat([table, added])

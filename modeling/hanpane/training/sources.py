@@ -16,9 +16,10 @@ def load_source(source: Source) -> list[Document]:
     excepted = _read_ids(source.except_ids) if source.except_ids else set()
     documents = [
         document
-        for pattern in source.paths
-        for path in _expand(pattern)
-        for document in read_documents(path, format=source.format, encoding=source.encoding, annotated=True)
+        for path in paths_of(source)
+        for document in read_documents(
+            path, format=source.format, encoding=source.encoding, columns=source.columns, annotated=True
+        )
         if document.id not in excepted and (only is None or document.id in only)
     ]
     if not any(document.text.strip() for document in documents):
@@ -42,6 +43,10 @@ def split_off(documents: list[Document], share: float) -> tuple[list[Document], 
     held = set(Random(0).sample(range(len(documents)), min(ceil(share * len(documents)), len(documents) - 1)))
     rest = [document for number, document in enumerate(documents) if number not in held]
     return rest, [documents[number] for number in sorted(held)]
+
+
+def paths_of(source: Source) -> list[str]:
+    return [path for pattern in source.paths for path in _expand(pattern)]
 
 
 def _expand(pattern: str) -> list[str]:

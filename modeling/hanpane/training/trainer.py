@@ -1,13 +1,16 @@
 """transformers' Trainer, evaluating on character spans as users will."""
 
+from random import Random
 from typing import Any
 
 from accelerate.utils import gather_object
 
 from hanpane.evaluation.scores import score_spans, spans_of
+from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.tagging.finder import Finder
 from hanpane.tagging.tagger import Tagger
 from hanpane.training.checkpoints import ResumableTrainer
+from hanpane.training.rehearsal import Rehearsal
 
 
 class TaggerTrainer(ResumableTrainer):
@@ -15,12 +18,28 @@ class TaggerTrainer(ResumableTrainer):
 
     eval_dataset: Any
 
+    def __init__(self, *, rehearsal: Rehearsal | None = None, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.rehearsal = rehearsal
+
+    @property
+    def tagging_model(self) -> WordTaggerForTokenClassification:
+        return self.accelerator.unwrap_model(self.model)
+
+    def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        loss = super().compute_loss(model, inputs, *args, **kwargs)
+        if self.rehearsal is None:
+            return loss
+        random = Random(f"{self.args.seed} {self.state.global_step} {int(inputs['input_ids'].sum())}")
+        with self.accelerator.autocast():
+            return loss + self.rehearsal.loss(self.tagging_model, inputs["input_ids"].numel(), random)
+
     def evaluate(
         self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"
     ) -> dict[str, float]:
         documents = self.eval_dataset if eval_dataset is None else eval_dataset
         mine = documents[self.args.process_index :: self.args.world_size]
-        model = self.accelerator.unwrap_model(self.model).eval()
+        model = self.tagging_model.eval()
         tagged = Tagger(Finder.from_torch(model, self.processing_class.lexicon), threads=1).tag(mine)
         pairs = gather_object(list(zip(map(spans_of, tagged), map(spans_of, mine), strict=True)))
         scores = score_spans((found for found, _ in pairs), (gold for _, gold in pairs))

@@ -22,6 +22,8 @@ def starting_lexicon(recipe: Recipe, sources: Sequence[Sequence[Document]], pret
     """An earlier model's or the pretrained words come first; the commonest others fill what room is left."""
     if recipe.starting_model:
         base = recipe.starting_model.lexicon()
+        if recipe.keep:  # the model that it rehearses with reads the same words
+            return base
     else:
         is_split = all(document.words is not None for source in sources for document in source)
         base = Lexicon(pretrained_words, [], keeps_given_words=is_split)

@@ -42,8 +42,9 @@ def _rows(table: pq.ParquetFile, source: Source) -> Iterator[dict[str, Any]]:
     if not wanted:
         raise no_text(schema.names)
     batches = table.iter_batches(_ROWS_READ, columns=wanted, use_threads=False)
-    for batch in batches:
-        yield from batch.to_pylist()
+    source.unit = "row"
+    for source.number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+        yield row
 
 
 def _tag_names(schema: pa.Schema) -> dict[str, list[str]]:
