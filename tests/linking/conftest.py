@@ -53,12 +53,17 @@ def sources(tmp_path):
 
 
 @pytest.fixture
-def index_of(tmp_path):
+def linker_of(tmp_path):
     def build(*paths, **options):
         build_index(paths, tmp_path / "index", **options)
         return Linker(tmp_path / "index")
 
     return build
+
+
+@pytest.fixture
+def index_of(linker_of):
+    return lambda *paths, **options: linker_of(*paths, **options).stores[0]
 
 
 @pytest.fixture(scope="session")

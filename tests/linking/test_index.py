@@ -9,8 +9,11 @@ from hanpane.errors import HanpaneError, InputError
 from hanpane.indexing import build
 from hanpane.indexing.sources import chemical_names, is_registry_code, read_cid_synonyms, read_records
 from hanpane.linking import Identity, Linker
+from hanpane.linking.store import AMBIGUOUS
 
-ETHANOL = Identity(("MESH:D000431", "CID:702", "CHEBI:16236"), "Ethanol", "LFQSCWFLJHTTHZ-UHFFFAOYSA-N", "CCO")
+ETHANOL = Identity(
+    ("MESH:D000431", "CID:702", "CHEBI:16236", "CAS:64-17-5"), "Ethanol", "LFQSCWFLJHTTHZ-UHFFFAOYSA-N", "CCO", "C2H6O"
+)
 TERMS = '<Concept PreferredConceptYN="{}"><TermList><Term><String>{}</String></Term></TermList></Concept>'
 PUBLISHERS = {
     "CID-Synonym-filtered.gz": "702\tethanol\n702\t64-17-5\n702\tethyl alcohol\n999\tlonelyol\n",
@@ -67,32 +70,32 @@ def publishers(tmp_path):
 
 
 def test_sources_join_through_their_cross_references(sources, index_of):
-    linker = index_of(sources)
-    assert {linker.lookup(name) for name in ("ethanol", "grain alcohol", "ethyl alcohol", "64-17-5")} == {ETHANOL}
-    assert linker.lookup("STI-571") == Identity(
-        ("MESH:D000068877", "CID:5291", "CHEBI:45783"), "imatinib", "KTUFNOKKBVMGRW-UHFFFAOYSA-N", None,
+    index = index_of(sources)
+    assert {index.by_name(name) for name in ("ethanol", "grain alcohol", "ethyl alcohol", "64-17-5")} == {ETHANOL}
+    assert index.by_name("STI-571") == Identity(
+        ("MESH:D000068877", "CID:5291", "CHEBI:45783", "DRUGBANK:DB00619", "CAS:152459-95-5"),
+        "imatinib", "KTUFNOKKBVMGRW-UHFFFAOYSA-N", None,
     )  # fmt: skip
-    assert linker.lookup("H2O").ids == ("CID:962", "CHEBI:15377")
-    assert linker.lookup("oxygen atom").ids == ("CHEBI:25805",)
+    assert index.by_composition({"H": 2, "O": 1}).ids == ("CID:962", "CHEBI:15377", "CAS:7732-18-5")
+    assert index.by_name("oxygen atom").ids == ("CHEBI:25805",)
 
 
 def test_misleading_synonyms_are_left_out(sources, index_of):
-    linker = index_of(sources)
-    for name in ("schembl463", "EOH", "(R)-ethanol", "polyethanol", "C2H6O", "3-nitrophenol", "fever"):
-        assert linker.lookup(name) is None, name
-    assert linker.lookup("nitrophenol").ids == ("MESH:D009596",)
+    index = index_of(sources)
+    for name in ("schembl463", "EOH", "(R)-ethanol", "polyethanol", "C2H6O", "3-nitrophenol", "nitrophenol", "fever"):
+        assert index.by_name(name) is None, name
 
 
 def test_a_name_of_two_compounds_is_neither(tmp_path, index_of):
     path = write(tmp_path / "CID-Synonym", "1\tfirstol\n1\tshared brand\n2\tsecondol\n2\tshared brand\n")
-    linker = index_of(path)
-    assert (linker.lookup("secondol").ids, linker.lookup("shared brand")) == (("CID:2",), None)
+    index = index_of(path)
+    assert (index.by_name("secondol").ids, index.by_name("shared brand")) == (("CID:2",), AMBIGUOUS)
 
 
 def test_current_ids_include_records_that_are_not_chemicals(sources, index_of):
-    linker = index_of(sources)
-    assert all(map(linker.is_current, ("MESH:D005334", "MESH:C000001", "MESH:D000068877")))
-    assert not any(map(linker.is_current, ("MESH:D068877", "MESH:C005334", "MESH:D999999", "-1", "CID:702")))
+    index = index_of(sources)
+    assert all(map(index.has_mesh_id, ("MESH:D005334", "MESH:C000001", "MESH:D000068877")))
+    assert not any(map(index.has_mesh_id, ("MESH:D068877", "MESH:C005334", "MESH:D999999", "-1", "CID:702")))
 
 
 def test_chemical_names(sources):
@@ -112,14 +115,14 @@ def test_registry_codes():
 
 
 def test_the_publishers_own_files(publishers, index_of):
-    linker = index_of(publishers)
-    assert {linker.lookup(name) for name in ("grain alcohol", "ethyl alcohol", '"hydroxy"ethane')} == {ETHANOL}
-    assert linker.lookup("sodium ethoxide") == Identity(("MESH:D000431",), "Ethanol")
-    assert linker.lookup("fooethanol").ids == ("MESH:C000009",)
-    assert linker.lookup("cis-but-2-ene").smiles == "C/C=C\\C"
-    assert linker.lookup("retiredol") is linker.lookup("has part") is None
-    assert linker.lookup("lonelyol").ids == ("CID:999",)
-    assert index_of(publishers, min_names=2).lookup("lonelyol") is None
+    index = index_of(publishers)
+    assert {index.by_name(name) for name in ("grain alcohol", "ethyl alcohol", '"hydroxy"ethane')} == {ETHANOL}
+    assert index.by_name("sodium ethoxide") == Identity(("MESH:D000431",), "Ethanol")
+    assert index.by_name("fooethanol").ids == ("MESH:C000009",)
+    assert index.by_name("cis-but-2-ene").smiles == "C/C=C\\C"
+    assert index.by_name("retiredol") is index.by_name("has part") is None
+    assert index.by_name("lonelyol").ids == ("CID:999",)
+    assert index_of(publishers, min_names=2).by_name("lonelyol") is None
 
 
 def test_cid_synonyms_are_grouped(publishers):
@@ -139,16 +142,16 @@ def test_cid_synonyms_are_grouped(publishers):
     ],
 )
 def test_an_own_list_however_it_was_saved(tmp_path, index_of, text):
-    linker = index_of(write(tmp_path / "mine.csv", text))
-    assert linker.lookup("Foo-glycol") == linker.lookup("FD7") == Identity(("LAB:1",), "1,2-foodiol")
-    assert linker.lookup("urea").ids == ("LAB:2", "CID:1176")
-    assert linker.lookup("ethanol") is None
+    index = index_of(write(tmp_path / "mine.csv", text))
+    assert index.by_name("Foo-glycol") == index.by_name("FD7") == Identity(("LAB:1",), "1,2-foodiol")
+    assert index.by_name("urea").ids == ("LAB:2", "CID:1176")
+    assert index.by_name("ethanol") is None
 
 
-def test_an_own_list_comes_before_other_names(tmp_path, sources, index_of):
+def test_an_own_list_comes_before_other_names(tmp_path, sources, linker_of):
     path = write(tmp_path / "mine.csv", OWN_LIST + "water,,LAB:3,\n")
-    for linker in (index_of(path, with_bundled=True), index_of(path, sources)):
-        assert (linker.lookup("water").ids, linker.lookup("ethanol").ids[:3]) == (("LAB:3",), ETHANOL.ids)
+    for linker in (linker_of(path, with_bundled=True), linker_of(path, sources)):
+        assert (linker.lookup("water").ids, linker.lookup("ethanol").ids[:3]) == (("LAB:3",), ETHANOL.ids[:3])
 
 
 @pytest.mark.parametrize(
@@ -156,7 +159,7 @@ def test_an_own_list_comes_before_other_names(tmp_path, sources, index_of):
     [
         ("mine.csv", "urea,1176\n", "no header"),
         ("mine.csv", "name,cid\n", "holds no compounds"),
-        ("mine.csv", "name,cid\n2,4-D,1486\n", "line 2: this row has more cells"),
+        ("mine.csv", "name,cid\n2,4-D,1486\n", "line 2: this row has 3 cells"),
         ("mine.csv", "name,cid\nurea,1176\nfoo,\n", "line 3: 'foo' has no identifier"),
         ("mine.csv", "name,cid\nurea,1.2E+08\n", "line 2: '1.2E\\+08' is not an id"),
         ("mine.csv", "name,inchikey\nurea,XSQ\n", "line 2: 'XSQ' is not an InChIKey"),
@@ -181,7 +184,7 @@ def test_damaged_sources_give_only_input_errors(tmp_path, sources):
         damaged = text[:start] + generator.choice('\t\n",|<\\[\0') + text[start + generator.randrange(30) :]
         try:
             records = build.merge_records(read_records([write(tmp_path / name, damaged)]))
-            outcomes.add(bool(build.make_table(records)))
+            outcomes.add(bool(build.make_table(records)[0]))
         except InputError:
             outcomes.add(None)
     assert {True, None} <= outcomes

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="SOURCE",
-        help="files from PubChem, MeSH, ChEBI or DrugBank, a folder of them, or your own CSV or TSV list of names",
+        help="files from PubChem, MeSH, ChEBI, DrugBank, FDA or EPA, a folder of them, or your own list of names",
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="where to write the index")
     parser.add_argument("--with-bundled", action="store_true", help="turn to the bundled index for all other names")
@@ -26,12 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hanpane.indexing.build import build_index
     from hanpane.linking.store import BUNDLED_INDEX, Store
 
     if args.show is not None and not args.sources and not args.output:
         coverage = Store(Path(args.show or BUNDLED_INDEX)).manifest.get("coverage", {})
     elif args.show is None and args.sources and args.output:
+        from hanpane.indexing.build import build_index
+
         coverage = build_index(
             args.sources, args.output, min_names=args.min_names, with_bundled=args.with_bundled, encoding=args.encoding
         )

@@ -1,17 +1,21 @@
 """Building an index from synonym sources."""
 
+import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from hanpane.documents import Identity
 from hanpane.errors import HanpaneError
+from hanpane.formats import refuse_overwriting
 from hanpane.indexing.records import Compound, distinct
 from hanpane.indexing.sources import PathName, read_records
 from hanpane.indexing.table import make_table
-from hanpane.linking.store import AMBIGUOUS, check_destination, write_store
+from hanpane.linking.store import AMBIGUOUS, IDENTIFIER, PARENT, check_destination, index_files, write_store
 
 # Building holds every name in memory, at about 1 kB each.
 MAX_NAMES = 20_000_000
+_DOUBT_OR_CASE = re.compile(r"^(?:\?.)?=?")
 
 
 def build_index(
@@ -31,13 +35,19 @@ def build_index(
         encoding: That of the user's own lists.
     """
     check_destination(Path(folder))
+    refuse_overwriting(index_files(Path(folder)), filter(os.path.isfile, sources))
     records = merge_records(read_records(sources, encoding), min_names)
-    table = make_table(records)
+    table, lost = make_table(records)
     if not table:
         raise HanpaneError("the sources hold no names to index")
     counts = coverage(table)
     mesh_ids = [record.id for record in records if record.source == "mesh"]
-    write_store(Path(folder), table, mesh_ids, {"with_bundled": with_bundled, "coverage": counts})
+    write_store(
+        Path(folder),
+        table,
+        mesh_ids,
+        {"with_bundled": with_bundled, "coverage": counts, "lost_structures": dict(lost.most_common())},
+    )
     return counts
 
 
@@ -48,6 +58,7 @@ def merge_records(records: Iterable[Compound], min_names: int = 1) -> list[Compo
     for record in records:
         if first := merged.get(record.id):
             first.names += record.names
+            first.brands += record.brands
             first.related_names += record.related_names
             first.references = distinct(first.references + record.references)
             for field in ("inchikey", "smiles", "formula", "cas", "verified"):
@@ -65,9 +76,8 @@ def merge_records(records: Iterable[Compound], min_names: int = 1) -> list[Compo
 
 def coverage(table: Mapping[str, Identity]) -> dict[str, int]:
     compounds = set(table.values()) - {AMBIGUOUS}
-    counts = {
-        "names": len({key.lstrip("=").lower() for key, found in table.items() if found != AMBIGUOUS and key[0] != "#"})
-    }
+    names = (key for key, found in table.items() if found != AMBIGUOUS and key[0] not in ("#", IDENTIFIER, PARENT))
+    counts = {"names": len({_DOUBT_OR_CASE.sub("", key).lower() for key in names})}
     counts["identities"] = len(compounds)
     for field, prefix in (("MeSH", "MESH:"), ("PubChem", "CID:"), ("ChEBI", "CHEBI:")):
         counts[field] = sum(any(id.startswith(prefix) for id in compound.ids) for compound in compounds)

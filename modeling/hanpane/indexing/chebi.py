@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from hanpane.formats.sources.source import Malformed, Source
-from hanpane.indexing.records import Compound, checked_id, checked_inchikey, distinct, tab_rows
+from hanpane.indexing.records import Compound, checked_id, checked_inchikey, distinct, named_rows, tab_rows
 
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"')
 # Property names differ between ChEBI's first generation and its second.
@@ -19,6 +19,16 @@ def _chebi_id(text: str) -> str:
 def read_table(source: Source) -> Iterator[Compound]:
     for id, name, *_ in tab_rows(source, 2):
         yield Compound("chebi", _chebi_id(id), distinct([_unescaped(name)]))
+
+
+def read_synonyms(source: Source) -> Iterator[Compound]:
+    for row in named_rows(source, {"id": "chebiid", "synonym": "synonym"}):
+        yield Compound("chebi", _chebi_id(row["id"]), distinct([row["synonym"]]))
+
+
+def read_structures(source: Source) -> Iterator[Compound]:
+    for row in named_rows(source, {"id": "chebiid", "smiles": "smiles", "inchikey": "inchikey"}):
+        yield Compound("chebi", _chebi_id(row["id"]), inchikey=checked_inchikey(row["inchikey"]), smiles=row["smiles"])
 
 
 def read_obo(source: Source) -> Iterator[Compound]:

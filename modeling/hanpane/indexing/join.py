@@ -1,37 +1,47 @@
-"""Joining the sources' records into structures, and pairing those with MeSH headings."""
+"""Joining the sources' records into structures: one for each compound."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from hanpane.indexing.records import Compound
+from hanpane.indexing.compositions import is_organic
+from hanpane.indexing.readings import Readings, Verdict, has_locant, is_charged
+from hanpane.indexing.records import Compound, key_of
 from hanpane.indexing.sieve import STEREO_MARK, is_flat
-from hanpane.linking.keys import name_key, plain
+from hanpane.linking.molecules import Molecule
 
-T = TypeVar("T")
+# What a source's vote is worth when it gives a name as a record's own, the best namer first.
+TITLE_VOTES = {"chebi": 25, "drugbank": 12, "dsstox": 10, "unii": 6, "pubchem": 5, "reagent": 4, "fda": 0}
+# ChEBI gives a plain name to the class of all stereoisomers, where writers mean the usual one.
+_FLAT_CHEBI_VOTE = 15
+_SYNONYM_VOTE = 4
+_SPELT_OUT_VOTE = 100
+# The best drawing first. A SMILES that was rebuilt from an InChI can be an odd tautomer.
+_DRAUGHTSMEN = ("pubchem", "dsstox", "reagent", "unii", "drugbank", "chebi", "fda")
 
 
 @dataclass(slots=True, eq=False)
 class Structure:
-    """The PubChem, ChEBI and DrugBank records of one compound."""
+    """The records of one compound, or of one class. Those that hold an InChIKey hold this one."""
 
+    inchikey: str = ""
+    molecule: Molecule | None = None
     cid: str = ""
     records: list[Compound] = field(default_factory=list)
-    inchikey: str = ""
     heading: "Heading | None" = None
+    parent: "Structure | None" = None
 
     @property
     def is_specific(self) -> bool:
         """Whether this is one compound, where a ChEBI entry alone may be a class."""
         return bool(self.cid or self.inchikey)
 
-    def add(self, record: Compound) -> None:
-        self.records.append(record)
-        self.inchikey = self.inchikey or record.inchikey
+    @property
+    def titles(self) -> list[str]:
+        return [record.names[0] for source in TITLE_VOTES for record in self.named_by(source)]
 
     def named_by(self, source: str) -> list[Compound]:
-        return [record for record in self.records if record.source == source and record.names]
+        return [record for record in self.records if record.source == source]
 
 
 @dataclass(slots=True, eq=False)
@@ -42,96 +52,159 @@ class Heading:
     structure: Structure | None = None
 
 
-class Claims(Generic[T]):
-    """Who lays claim to each key. Only the claims of the best (lowest) rank are kept."""
-
-    def __init__(self) -> None:
-        self.best: dict[str, tuple[int, list[T]]] = {}
-
-    def add(self, key: str, rank: int, claimant: T) -> None:
-        held = self.best.get(key)
-        if held is None or rank < held[0]:
-            self.best[key] = rank, [claimant]
-        elif rank == held[0] and claimant not in held[1][-8:]:
-            held[1].append(claimant)
-
-    def sole(self, key: str, worst_rank: int = 99) -> T | None:
-        held = self.best.get(key)
-        return held[1][0] if held and held[0] <= worst_rank and len(held[1]) == 1 else None
+def title_votes(title: str, structure: Structure, readings: Readings) -> int:
+    """How strongly the sources and OPSIN say that a preferred name means this structure."""
+    key, is_plain = key_of(title), is_flat(structure.inchikey)
+    sources = {record.source for record in structure.records if key_of(record.names[0]) == key}
+    votes = sum(_FLAT_CHEBI_VOTE if source == "chebi" and is_plain else TITLE_VOTES[source] for source in sources)
+    read = readings.molecule(title)
+    if read and read.inchikey == structure.inchikey and not is_charged(read) and (has_locant(title) or not is_plain):
+        votes += _SPELT_OUT_VOTE
+    return votes
 
 
-def key_of(name: str) -> str:
-    return name_key(plain(name))
+def join_structures(records: Sequence[Compound], readings: Readings) -> list[Structure]:
+    """Join checked records by InChIKey, then by name where the sources draw one compound differently, then by id."""
+    by_inchikey = defaultdict(list)
+    for record in sorted(records, key=lambda record: [*TITLE_VOTES].index(record.source)):
+        by_inchikey[record.inchikey].append(record)
+    undrawn = by_inchikey.pop("", [])
+    structures = [structure for group in by_inchikey.values() for structure in _of_one_inchikey(group, readings)]
+    drawn_cids = {record.id for record in records if record.source == "pubchem" and record.inchikey}
+    _gather_namesakes(structures, readings)
+    structures = [structure for structure in structures if structure.records]
+    _give_cids(structures, drawn_cids)
+    _add_undrawn(structures, undrawn, readings)
+    _give_cids(structures, drawn_cids)
+    return structures
 
 
-def join_structures(records: Iterable[Compound]) -> list[Structure]:
-    """Join by cross-reference, then by InChIKey, then by preferred name where the InChIKeys allow it."""
-    by_source = defaultdict(list)
+def _of_one_inchikey(records: list[Compound], readings: Readings) -> list[Structure]:
+    """The first is the one that the InChIKey means.
+
+    An InChI cannot tell cisplatin from transplatin or diamond from graphite, so there ChEBI's entries stay apart.
+    """
+    inchikey = records[0].inchikey
+    entries, others = [], []
     for record in records:
-        by_source[record.source].append(record)
-    joiner = _Joiner()
-    for record in by_source["pubchem"]:
-        joiner.file(record, joiner.of_cid(record.id) if record.id.startswith("CID:") else joiner.matching(record))
-    referring: defaultdict[str, list[Compound]] = defaultdict(list)
-    unreferred: list[Compound] = []
-    for record in by_source["chebi"]:
-        (referring[record.references[0]] if record.references else unreferred).append(record)
-    # PubChem's normalisation lands several entries on one CID: "oxygen atom" on water, transplatin on cisplatin.
-    for cid, rivals in referring.items():
-        structure = joiner.of_cid(cid)
-        best, *others = _by_likeness(rivals, structure)
-        joiner.file(best, structure)
-        for record in others:
-            joiner.file(record, None)
-    for record in unreferred + by_source["drugbank"]:
-        joiner.file(record, joiner.matching(record))
-    return joiner.structures
+        (entries if record.source == "chebi" else others).append(record)
+    if len(entries) > 1:
+        known = [key_of(name) for place in range(3) for record in others for name in record.names[place : place + 1]]
+        entries.sort(key=lambda entry: _unlikeness(entry, known))
+    molecule = _best_drawing(records, readings)
+    groups = [entries] if not entries or (molecule and is_organic(molecule)) else [[entry] for entry in entries]
+    titled = {key_of(entry.names[0]): group for group in reversed(groups) for entry in group}
+    for record in others:
+        titled.get(key_of(record.names[0]), groups[0]).append(record)
+    return [Structure(inchikey, molecule, _own_cid(group), group) for group in groups]
 
 
-def _by_likeness(rivals: list[Compound], structure: Structure) -> list[Compound]:
-    """Put first the records that have the structure's InChIKey, one of its names, and stereo marks if it has stereo."""
-    if len(rivals) == 1:
-        return rivals
-    keys = [key_of(name) for record in structure.records for name in record.names]
-    has_stereo = bool(structure.inchikey) and not is_flat(structure.inchikey)
-
-    def unlikeness(record: Compound) -> tuple[int, ...]:
-        key, marked = key_of(record.names[0]), bool(STEREO_MARK.search(record.names[0]))
-        return not record.verified, key not in keys, marked != has_stereo, keys.index(key) if key in keys else 0
-
-    return sorted(rivals, key=unlikeness)
+def _unlikeness(entry: Compound, known: list[str]) -> tuple[int, ...]:
+    key = key_of(entry.names[0])
+    is_special = key.endswith(("zwitterion", "(0)")) or not entry.references
+    return known.index(key) if key in known else len(known), is_special, -len(entry.names)
 
 
-class _Joiner:
-    def __init__(self) -> None:
-        self.structures: list[Structure] = []
-        self._by_cid: dict[str, Structure] = {}
-        self._by_inchikey: dict[str, Structure] = {}
-        self._by_title: Claims[Structure] = Claims()
+def _own_cid(records: Iterable[Compound]) -> str:
+    return next((record.id for record in records if record.id.startswith("CID:")), "")
 
-    def of_cid(self, cid: str) -> Structure:
-        if cid not in self._by_cid:
-            self._by_cid[cid] = Structure(cid)
-            self.structures.append(self._by_cid[cid])
-        return self._by_cid[cid]
 
-    def matching(self, record: Compound) -> Structure | None:
-        if record.inchikey in self._by_inchikey:
-            return self._by_inchikey[record.inchikey]
-        namesake = self._by_title.sole(key_of(record.names[0])) if record.names else None
-        if not namesake or (record.source != "chebi" and namesake.named_by(record.source)):
-            return None
-        # The first 14 letters of an InChIKey give the skeleton; sources often differ on how much stereo a drug has.
-        if record.inchikey and namesake.inchikey and record.inchikey[:14] != namesake.inchikey[:14]:
-            return None
-        return namesake
+def _best_drawing(records: list[Compound], readings: Readings) -> Molecule | None:
+    drawn = [record for record in records if record.smiles]
+    if not drawn:
+        return None
+    best = min(drawn, key=lambda record: _DRAUGHTSMEN.index(record.source))
+    if best.source in ("drugbank", "chebi"):
+        for read in map(readings.molecule, (record.names[0] for record in records)):
+            if read and read.inchikey == best.inchikey:
+                return read
+    return Molecule(best.smiles, best.inchikey, best.formula)
 
-    def file(self, record: Compound, structure: Structure | None) -> None:
-        if structure is None:
-            structure = Structure()
-            self.structures.append(structure)
-        structure.add(record)
-        if record.inchikey:
-            self._by_inchikey.setdefault(record.inchikey, structure)
-        if record.names:
-            self._by_title.add(key_of(record.names[0]), record.source != "chebi", structure)
+
+def _gather_namesakes(structures: list[Structure], readings: Readings) -> None:
+    """Move each record to the structure that most sources mean by its name.
+
+    PubChem has "rapamycin" without stereo, and sources differ on a centre of vincristine or the water of a salt.
+    """
+    titled: defaultdict[str, dict[Structure, None]] = defaultdict(dict)
+    listed: defaultdict[tuple[str, str], dict[Structure, set[str]]] = defaultdict(dict)
+    for structure in structures:
+        is_one_isomer = STEREO_MARK.search(structure.records[0].names[0])
+        for record in structure.records:
+            titled[key_of(record.names[0])][structure] = None
+            if record.source != "pubchem" and not is_one_isomer:
+                for name in filter(None, [*record.names[1:], record.cas]):
+                    listed[key_of(name), structure.inchikey[:14]].setdefault(structure, set()).add(record.source)
+    moves = []
+    for structure in structures:
+        for record in (record for record in structure.records if record.source != "chebi"):
+            title, skeleton = record.names[0], structure.inchikey[:14]
+            votes = dict.fromkeys([structure, *titled[key_of(title)]], 0)
+            for name in (title, record.cas) if record.source == "pubchem" else (title,):
+                for rival, sources in listed.get((key_of(name), skeleton), {}).items():
+                    votes[rival] = votes.get(rival, 0) + _SYNONYM_VOTE * len(sources)
+            rivals = [rival for rival in votes if rival is structure or _may_move(record, structure, rival, readings)]
+            if len(rivals) > 1:
+                best = max(rivals, key=lambda rival: votes[rival] + title_votes(title, rival, readings))
+                moves += [(record, structure, best)] if best is not structure else []
+    for record, structure, best in moves:
+        structure.records.remove(record)
+        best.records.append(replace(record, inchikey="", smiles="", formula="", references=[]))
+        # The CID is still this structure's, and so are the systematic names.
+        if record.source == "pubchem" and (names := list(filter(has_locant, record.names[1:]))):
+            structure.records.append(replace(record, id="", names=names, cas=""))
+
+
+def _may_move(record: Compound, structure: Structure, rival: Structure, readings: Readings) -> bool:
+    ours, theirs = structure.molecule, rival.molecule
+    if not theirs or rival.inchikey == structure.inchikey or (is_charged(theirs) and not (ours and is_charged(ours))):
+        return False
+    if readings.verdict(record.names[0], theirs) in (Verdict.FINER, Verdict.CONFLICT) and has_locant(record.names[0]):
+        return False
+    is_redrawn = ours is not None and ours.formula == theirs.formula and not is_organic(ours)
+    # PubChem gathers synonyms by structure. The other sources' records are of a named substance.
+    is_substance = record.source != "pubchem" and len(record.names[0]) > 5
+    return is_substance or is_redrawn or structure.inchikey[:14] == rival.inchikey[:14]
+
+
+def _give_cids(structures: list[Structure], drawn_cids: set[str]) -> None:
+    """Take a CID from a cross-reference, unless it is known to be another structure's."""
+    taken = drawn_cids | {structure.cid for structure in structures}
+    offers = [
+        (not record.verified, bool(structure.molecule and is_charged(structure.molecule)), cid, structure)
+        for structure in structures
+        for record in structure.records
+        for cid in record.references[:1]
+    ]
+    for *_, cid, structure in sorted(offers, key=lambda offer: offer[:2]):
+        if not structure.cid and cid not in taken:
+            structure.cid = cid
+            taken.add(cid)
+
+
+def _add_undrawn(structures: list[Structure], records: list[Compound], readings: Readings) -> None:
+    """File the records without a structure by an id or a name that they share with others, or else on their own."""
+    by_id = {structure.cid: structure for structure in structures}
+    titled = defaultdict(list)
+
+    def note(record: Compound, structure: Structure) -> None:
+        for id in (record.id, f"UNII:{record.unii}", *record.references[: not structure.inchikey]):
+            by_id.setdefault(id, structure)
+        titled[key_of(record.names[0])].append(structure)
+
+    for structure in structures:
+        for record in structure.records:
+            note(record, structure)
+    for record in sorted(records, key=lambda record: not record.verified):
+        title, found = record.names[0], by_id.get(record.id) if record.id else None
+        if namesakes := [] if found else titled.get(key_of(title)):
+            found = max(namesakes, key=lambda namesake: title_votes(title, namesake, readings))
+        # PubChem's normalisation lands several entries on one CID: "oxygen atom" on water, a polymer on its monomer.
+        if not found and (referred := by_id.get(record.references[0]) if record.references else None):
+            names = {key_of(name) for other in referred.records for name in other.names}
+            found = referred if not referred.named_by("chebi") and (record.verified or key_of(title) in names) else None
+        if not found:
+            structures.append(found := Structure())
+        found.records.append(record)
+        found.cid = found.cid or _own_cid([record])
+        note(record, found)

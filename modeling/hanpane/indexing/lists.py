@@ -1,4 +1,4 @@
-"""Name lists with a header as sources of an index: DrugBank's vocabulary, and a user's own."""
+"""A user's own list of names, as a source of an index."""
 
 from collections.abc import Iterator
 
@@ -6,15 +6,6 @@ from hanpane.formats.building import shown
 from hanpane.formats.sources.source import Malformed, Source
 from hanpane.indexing.records import Compound
 from hanpane.linking.name_list import read_name_list
-
-
-def read_drugbank(source: Source) -> Iterator[Compound]:
-    for entry in read_name_list(source, only_bars=True):
-        ids = dict(id.partition(":")[::2] for id in entry.ids or ())
-        if "DRUGBANK" not in ids:
-            raise Malformed(f"{shown(entry.names[0])} has no DrugBank id")
-        id = f"DRUGBANK:{ids['DRUGBANK']}"
-        yield Compound("drugbank", id, list(entry.names), entry.inchikey, cas=ids.get("CAS", ""))
 
 
 def read_own_list(source: Source) -> Iterator[Compound]:
@@ -25,4 +16,17 @@ def read_own_list(source: Source) -> Iterator[Compound]:
         ids = list(entry.ids or ())
         if not (identity := "|".join(ids) or entry.inchikey or entry.smiles):
             raise Malformed(f"{shown(entry.names[0])} has no identifier")
-        yield Compound("list", f"LIST:{identity}", list(entry.names), entry.inchikey, entry.smiles, references=ids)
+        record = Compound("list", f"LIST:{identity}", list(entry.names), entry.inchikey, entry.smiles, references=ids)
+        yield _completed(record) if record.smiles else record
+
+
+def _completed(record: Compound) -> Compound:
+    from hanpane.linking.molecules import describe
+
+    if molecule := describe(record.smiles):
+        if record.inchikey and record.inchikey[:14] != molecule.inchikey[:14]:
+            raise Malformed(f"{shown(record.names[0])} has a SMILES whose InChIKey is {molecule.inchikey}")
+        record.inchikey, record.formula = record.inchikey or molecule.inchikey, molecule.formula
+    elif "*" not in record.smiles:
+        raise Malformed(f"{shown(record.names[0])} has a SMILES that is no structure: {shown(record.smiles)}")
+    return record

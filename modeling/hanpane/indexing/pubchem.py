@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from hanpane.formats.sources.source import Source
-from hanpane.indexing.records import Compound, checked_id, checked_inchikey, tab_rows, without_codes
+from hanpane.indexing.records import Compound, cas_number, checked_id, checked_inchikey, tab_rows, without_codes
 
 
 def _cid(text: str) -> str:
@@ -20,9 +20,20 @@ def read_table(source: Source) -> Iterator[Compound]:
 
 
 def read_synonyms(source: Source) -> Iterator[Compound]:
-    for cid, rows in groupby(tab_rows(source, 2), key=lambda row: _cid(row[0])):
-        if names := without_codes([row[1] for row in rows]):
-            yield Compound("pubchem", cid, names)
+    """The source is open as Latin-1, which any bytes are."""
+    rows = ([cell if cell.isascii() else _decoded(cell) for cell in row] for row in tab_rows(source, 2))
+    for cid, group in groupby(rows, key=lambda row: _cid(row[0])):
+        synonyms = [row[1] for row in group]
+        if names := without_codes(synonyms):
+            yield Compound("pubchem", cid, names, cas=next(filter(cas_number, synonyms), ""))
+
+
+def _decoded(cell: str) -> str:
+    # Each name is in its depositor's encoding.
+    try:
+        return cell.encode("latin-1").decode("utf-8")
+    except UnicodeError:
+        return cell
 
 
 def read_inchikeys(source: Source) -> Iterator[Compound]:

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum, auto
+from typing import Generic, NamedTuple, TypeVar
 
 from hanpane.indexing.join import Heading, Structure
+from hanpane.indexing.records import CURATED, cas_number
 from hanpane.indexing.sieve import STEREO_MARK, SynonymSieve
 from hanpane.linking.variants import salt_parents
+
+T = TypeVar("T")
 
 
 class Rank(IntEnum):
@@ -26,39 +30,73 @@ class Rank(IntEnum):
     LATE_SYNONYM = auto()
 
 
-FROM_PUBCHEM = (Rank.PUBCHEM_TITLE, Rank.EARLY_SYNONYM, Rank.LATE_SYNONYM)
+class Offer(NamedTuple):
+    """A name, as a source gives it. Between offers of one rank, the one with more `votes` wins."""
+
+    name: str
+    rank: Rank
+    source: str
+    is_brand: bool = False
+    votes: int = 0
+
+
+class Claims(Generic[T]):
+    """Who lays claim to each key. Only the best claims are kept."""
+
+    def __init__(self) -> None:
+        self.best: dict[str, tuple[Rank, int, list[T]]] = {}
+
+    def add(self, key: str, offer: Offer, claimant: T) -> None:
+        held = self.best.get(key)
+        if held is None or (offer.rank, -offer.votes) < (held[0], -held[1]):
+            self.best[key] = offer.rank, offer.votes, [claimant]
+        elif (offer.rank, offer.votes) == held[:2] and claimant not in held[2][-8:]:
+            held[2].append(claimant)
+
+    def rivals(self, key: str, worst_rank: Rank = Rank.LATE_SYNONYM) -> list[T]:
+        held = self.best.get(key)
+        return held[2] if held and held[0] <= worst_rank else []
+
+    def sole(self, key: str, worst_rank: Rank = Rank.LATE_SYNONYM) -> T | None:
+        rivals = self.rivals(key, worst_rank)
+        return rivals[0] if len(rivals) == 1 else None
+
 
 _ONE_CENTRE = re.compile(r"\(\d*[RS]\)-")
 _GROUP = re.compile(r"(.+(?:yl|o|oxy|ylene)) group")
 _GROUP_WORD = re.compile(r"(?<=\w{6}) (?:Agents|Compounds|Drugs|drug combination)$")
 
 
-def structure_names(structure: Structure, sieve: SynonymSieve) -> Iterator[tuple[str, Rank]]:
+def structure_names(structure: Structure, sieve: SynonymSieve) -> Iterator[Offer]:
     is_enantiomer = any(_ONE_CENTRE.match(record.names[0]) for record in structure.named_by("chebi"))
     for record in structure.records:
-        if record.source == "pubchem":
-            yield record.names[0], Rank.PUBCHEM_TITLE
-            for name, early in sieve.synonyms(record):
-                yield name, Rank.EARLY_SYNONYM if early else Rank.LATE_SYNONYM
+        title, source = record.names[0], record.source
+        if source == "pubchem":
+            yield Offer(title, Rank.PUBCHEM_TITLE, source)
+            for name, early in sieve.synonyms(record, structure.inchikey):
+                yield Offer(name, Rank.EARLY_SYNONYM if early else Rank.LATE_SYNONYM, source)
+        elif source == "reagent":
+            yield from (Offer(name, Rank.SYNONYM, source) for name in record.names)
         else:
             # DrugBank calls the (R) form that a crystal structure held plain "2-butanol".
-            loose = record.source == "drugbank" and is_enantiomer and not STEREO_MARK.search(record.names[0])
-            for position, name in enumerate(record.names):
-                yield name, Rank.SYNONYM if position or loose else Rank.TITLE
-            if group := _GROUP.fullmatch(record.names[0]):
-                yield group[1], Rank.GROUP
-        if record.cas:
-            yield record.cas, Rank.SYNONYM if record.source == "pubchem" else Rank.EARLY_SYNONYM
+            loose = source == "drugbank" and is_enantiomer and not STEREO_MARK.search(title)
+            yield Offer(title, Rank.SYNONYM if loose else Rank.TITLE, source)
+            names = filter(lambda name: sieve.is_written(name, structure.inchikey), record.names[1:])
+            yield from (Offer(name, Rank.SYNONYM, source) for name in names)
+            yield from (Offer(name, Rank.SYNONYM, source, is_brand=True) for name in record.brands)
+            if source in CURATED and (group := _GROUP.fullmatch(title)):
+                yield Offer(group[1], Rank.GROUP, source)
+        if cas_number(record.cas):
+            yield Offer(record.cas, Rank.EARLY_SYNONYM if source == "pubchem" else Rank.SYNONYM, source)
 
 
-def heading_names(heading: Heading) -> Iterator[tuple[str, Rank]]:
+def heading_names(heading: Heading) -> Iterator[Offer]:
     record = heading.record
     for position, name in enumerate(record.names):
-        yield name, Rank.ENTRY_TERM if position else Rank.HEADING
+        yield Offer(name, Rank.ENTRY_TERM if position else Rank.HEADING, "mesh")
         if group := _GROUP_WORD.search(name):
-            yield name[: group.start()], Rank.BASE
-    for name in record.related_names:
-        yield name, Rank.RELATED
+            yield Offer(name[: group.start()], Rank.BASE, "mesh")
+    yield from (Offer(name, Rank.RELATED, "mesh") for name in record.related_names)
     # MeSH knows some drugs only as a salt: "Imatinib Mesylate".
-    for base in salt_parents(record.names[0]):
-        yield base, Rank.BASE
+    yield from (Offer(base, Rank.BASE, "mesh") for base in salt_parents(record.names[0]))
+    yield from (Offer(id[4:], Rank.LATE_SYNONYM, "mesh") for id in record.references if id.startswith("CAS:"))

@@ -5,78 +5,152 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from hanpane.documents import Identity
-from hanpane.indexing.join import Claims, Heading, Structure, join_structures, key_of
-from hanpane.indexing.ranks import Rank, heading_names, structure_names
-from hanpane.indexing.records import Compound
-from hanpane.indexing.sieve import STEREO_MARK, SynonymSieve, are_isomers
+from hanpane.indexing.audit import Audit
+from hanpane.indexing.checks import check_records
+from hanpane.indexing.join import Heading, Structure, join_structures
+from hanpane.indexing.kinds import Kinds
+from hanpane.indexing.ranks import Claims, Offer, Rank, heading_names
+from hanpane.indexing.readings import Readings, Verdict, has_locant, is_charged
+from hanpane.indexing.records import CURATED, Compound, cas_number, key_of
+from hanpane.indexing.sieve import STEREO_MARK, are_isomers
 from hanpane.linking.keys import plain
+from hanpane.linking.molecules import parent_of
 from hanpane.linking.plurals import is_plural
-from hanpane.linking.variants import Relation, variants
+from hanpane.linking.variants import Relation, salt_parents, variants
 
 _SCREENING_CODE = re.compile(r"LSM-\d+")
-_BEST_NAMERS = ("chebi", "drugbank", "pubchem")
+_LONGEST_HANDY_NAME = 40
 
 
 class Resolver:
     """The joined sources."""
 
     def __init__(self, records: Sequence[Compound]) -> None:
-        self.structures = join_structures(record for record in records if record.source != "mesh")
+        self._readings, self._kinds = Readings(), Kinds(records)
+        substances = [record for record in records if record.source != "mesh"]
+        self.lost = check_records(substances, self._readings, self._kinds)
+        self.structures = join_structures(substances, self._readings)
+        self.by_inchikey: dict[str, Structure] = {}
+        for structure in filter(lambda structure: structure.inchikey, self.structures):
+            self.by_inchikey.setdefault(structure.inchikey, structure)
+        for structure in self.structures:
+            if (molecule := structure.molecule) and ("." in molecule.smiles or is_charged(molecule)):
+                parent = parent_of(molecule.smiles)
+                structure.parent = self.by_inchikey.get(parent.inchikey) if parent else None
+        self.names = Audit(records, self._readings, self._kinds).names(self.structures)
         self.headings = [Heading(record) for record in records if record.source == "mesh" and record.kind != "other"]
-        sieve = SynonymSieve(records)
-        self.names = {structure: list(structure_names(structure, sieve)) for structure in self.structures}
         self._structure_claims: Claims[Structure] = Claims()
         self._heading_claims: Claims[Heading] = Claims()
-        for structure, names in self.names.items():
-            for name, rank in names:
-                self._structure_claims.add(key_of(name), rank, structure)
+        for structure, offers in self.names.items():
+            for offer in offers:
+                self._structure_claims.add(key_of(offer.name), offer, structure)
         for heading in self.headings:
-            for name, rank in heading_names(heading):
-                self._heading_claims.add(key_of(name), rank, heading)
+            for offer in heading_names(heading):
+                self._heading_claims.add(key_of(offer.name), offer, heading)
+        self._identities: dict[tuple[Heading | None, Structure | None], Identity] = {}
         self._pair_headings()
         self._give_headings()
 
-    def under_heading(self, name: str, rank: int, heading: Heading) -> Identity:
-        """The identity of one of a heading's names."""
-        key = key_of(name)
-        if rank == Rank.HEADING:
-            return identity(heading, heading.structure)
-        # An entry term such as "L-alanine" may be another source's title for a more exact structure.
-        structure = self._structure_claims.sole(key, Rank.PUBCHEM_TITLE)
-        if rank == Rank.ENTRY_TERM:
-            if not (structure and structure.is_specific and structure.heading is heading and len(key) > 4):
-                structure = None if self._is_other_isomer(name, heading) else heading.structure
-        elif structure is None:
-            held = self._structure_claims.best.get(key, (0, []))[1]
-            held = [candidate for candidate in held if candidate.heading is heading]
-            structure = heading.structure if heading.structure in held else held[0] if len(held) == 1 else None
-        return identity(heading, structure)
+    def claims(self) -> Iterator[tuple[Offer, Identity]]:
+        """Give every name on offer, with what it would mean."""
+        self._readings.read(name for heading in self.headings if heading.structure for name in heading.record.names)
+        for heading in self.headings:
+            for offer in heading_names(heading):
+                yield offer, self._identity(heading, self._under_heading(offer, heading))
+        for structure, offers in self.names.items():
+            found = self.identity(structure)
+            # The FDA also lists plants, tissues and foods.
+            if found.inchikey or not all(id.startswith("UNII:") for id in found.ids):
+                for offer in offers:
+                    is_own = offer.source in CURATED and offer.rank is Rank.TITLE
+                    exact = None if is_own else self._spelt_out(offer.name)
+                    yield offer, self.identity(exact) if exact and exact.inchikey != found.inchikey else found
 
-    def _is_other_isomer(self, name: str, heading: Heading) -> bool:
-        """Whether an entry term has a stereo mark that the heading's structure is not known by."""
-        if not STEREO_MARK.match(name) or heading.structure is None:
-            return False
-        return key_of(name) not in (key_of(known) for known, _ in self.names.get(heading.structure, ()))
+    def identity(self, structure: Structure) -> Identity:
+        return self._identity(structure.heading, structure)
+
+    def element(self, name: str, smiles: str) -> Identity | None:
+        """The element as this SMILES draws it, under its heading, if the sources have either."""
+        molecule, heading = self._readings.describe(smiles), self._heading_claims.sole(key_of(name), Rank.ENTRY_TERM)
+        titled = self._structure_claims.sole(key_of(name), Rank.PUBCHEM_TITLE)
+        if not molecule or not (heading or titled):
+            return None
+        structure = titled if titled and titled.molecule == molecule else self.by_inchikey.get(molecule.inchikey)
+        found = self._identity(heading, structure or Structure(molecule.inchikey, molecule))
+        return found._replace(name=found.name or name)
+
+    def owners(self) -> Iterator[tuple[str, Identity]]:
+        """Give each id with the identity that it names, where others may only be filed under it."""
+        for structure in self.structures:
+            found = self.identity(structure)
+            yield from ((id, found) for id in found.ids[len(found.mesh) :])
+        yield from ((heading.record.id, self._identity(heading, heading.structure)) for heading in self.headings)
+
+    def _spelt_out(self, name: str) -> Structure | None:
+        """The structure that a systematic name spells out, if a source has it."""
+        read = self._readings.molecule(name) if has_locant(name) else None
+        return self.by_inchikey.get(read.inchikey) if read and not is_charged(read) else None
+
+    def _under_heading(self, offer: Offer, heading: Heading) -> Structure | None:
+        """The structure that one of a heading's names means."""
+        name, key, own = offer.name, key_of(offer.name), heading.structure
+        if offer.rank is Rank.HEADING:
+            return own
+        if heading.record.is_polymer and not own:
+            return None
+        # An entry term such as "L-alanine" may be another source's title for a more exact structure.
+        titled = self._structure_claims.sole(key, Rank.PUBCHEM_TITLE)
+        if offer.rank is not Rank.ENTRY_TERM:
+            held = [rival for rival in self._structure_claims.rivals(key) if rival.heading is heading]
+            return titled or (own if own in held else held[0] if len(held) == 1 else None)
+        if titled and titled.is_specific and titled.heading is heading and len(key) > 4:
+            return titled
+        if own is None or own in self._structure_claims.rivals(key):
+            return own
+        verdict = self._readings.verdict(name, own.molecule)
+        is_other = verdict in (Verdict.CONFLICT, Verdict.FINER) and has_locant(name)
+        is_salt = any(salt_parents(name)) and own.molecule is not None and "." not in own.molecule.smiles
+        if is_other or is_salt or (STEREO_MARK.match(name) and verdict not in (Verdict.SAME, Verdict.FITS)):
+            listed = self._structure_claims.sole(key)
+            return listed if listed and listed.heading is heading else None
+        return own
 
     def _pair_headings(self) -> None:
-        by_cid = {structure.cid: structure for structure in self.structures if structure.cid}
+        by_id = {id: structure for structure in self.structures for id in _own_ids(structure)}
+        by_id |= {record.id: structure for structure in self.structures for record in structure.records}
+        self._readings.read(heading.record.names[0] for heading in self.headings if self.by_inchikey)
         for heading in self.headings:
-            record = heading.record
-            key = key_of(record.names[0])
-            cid = next(iter(record.references), "")
+            record, name = heading.record, heading.record.names[0]
+            key = key_of(name)
             structure = self._structure_claims.sole(key, Rank.PUBCHEM_TITLE if len(key) > 3 else Rank.TITLE)
-            if structure is None and is_plural(record.names[0]):
-                continue  # A class has no structure, whichever of its members PubChem refers to it.
-            referred = by_cid.get(cid)
-            if referred and not (structure and structure.is_specific):
-                structure = referred
-            if structure is None and len(key) > 4:
-                structure = None if cid else self._structure_claims.sole(key, Rank.EARLY_SYNONYM)
-                structure = structure or self._titled_by_entry_term(heading)
-            if cid and cid not in by_cid and not (structure and structure.cid):
-                structure = by_cid[cid] = structure or Structure()
+            is_polymer = (record.is_polymer or self._kinds.is_polymer(name)) and not self._readings.molecule(name)
+            if is_polymer or is_plural(name):
+                # A class or polymer has no structure, whichever of its members is referred to it.
+                heading.structure = structure
+                continue
+            cid = next((id for id in record.references if id.startswith("CID:")), "")
+            if not (structure and structure.is_specific):
+                candidates = chain(
+                    (self._spelt_out(name), by_id.get(cid)),
+                    (self._structure_claims.sole(key, Rank.EARLY_SYNONYM) if len(key) > 4 else None,),
+                    (by_id.get(id) for id in record.references if not id.startswith("CID:")),
+                    (self._titled_by_entry_term(heading) if len(key) > 4 else None,),
+                )
+                fitting = (found for found in candidates if found and found.is_specific and self._fits(heading, found))
+                structure = next(fitting, structure)
+            if cid and cid not in by_id and not (structure and structure.cid):
+                structure = by_id[cid] = structure or Structure()
                 structure.cid = cid
             heading.structure = None if structure and _are_isomers(heading, structure) else structure
+
+    def _fits(self, heading: Heading, structure: Structure) -> bool:
+        """Whether a heading's own name allows a structure that only a cross-reference or a synonym gives it."""
+        name = heading.record.names[0]
+        verdict = self._readings.verdict(name, structure.molecule)
+        if _are_isomers(heading, structure) or (verdict in (Verdict.CONFLICT, Verdict.FINER) and has_locant(name)):
+            return False
+        is_listed = structure in self._structure_claims.rivals(key_of(name))
+        return is_listed or verdict not in (Verdict.CONFLICT, Verdict.AMBIGUOUS)
 
     def _titled_by_entry_term(self, heading: Heading) -> Structure | None:
         keys = [key for key in map(key_of, heading.record.names[1:]) if len(key) > 6]
@@ -86,7 +160,7 @@ class Resolver:
     def _give_headings(self) -> None:
         """Give each structure the heading that covers it, from the surest evidence to the least sure."""
         owners = {heading.structure: heading for heading in reversed(self.headings)}
-        referrers = {cid: heading for heading in self.headings for cid in heading.record.references}
+        referrers = {id: heading for heading in self.headings for id in heading.record.references}
         for structure in self.structures:
             titles = _titles(structure)
             candidates = chain(
@@ -98,6 +172,8 @@ class Resolver:
             fitting = (heading for heading in candidates if heading and not _are_isomers(heading, structure))
             structure.heading = next(fitting, None)
         for structure in self.structures:
+            if not structure.heading and structure.parent:
+                structure.heading = structure.parent.heading
             if not structure.heading:
                 parents = (
                     self._structure_claims.sole(key_of(variant), Rank.SYNONYM)
@@ -113,16 +189,28 @@ class Resolver:
     def _headings_of_synonyms(self, structure: Structure) -> Iterator[Heading]:
         if any(map(STEREO_MARK.search, _titles(structure))):
             return
-        for name, rank in self.names[structure]:
+        for name, rank, *_ in self.names[structure]:
             if rank <= Rank.EARLY_SYNONYM and len(name) > 5 and not name.endswith("s"):
                 heading = self._heading_claims.sole(key_of(name), Rank.ENTRY_TERM)
                 if heading and _may_be_alike(structure, heading.structure):
                     yield heading
 
+    def _identity(self, heading: Heading | None, structure: Structure | None) -> Identity:
+        if (heading, structure) not in self._identities:
+            ids = [heading.record.id] if heading else []
+            if structure:
+                ids += [id for id in _own_ids(structure) if not id.startswith("CAS:")]
+                numbers = (id for id in _own_ids(structure) if id.startswith("CAS:"))
+                ids += [id for id in numbers if self._structure_claims.sole(key_of(id[4:])) is structure][:1]
+            smiles, _, formula = (structure and structure.molecule) or (None, None, None)
+            inchikey = (structure.inchikey if structure else "") or None
+            found = Identity(tuple(ids), _preferred_name(heading, structure), inchikey, smiles, formula)
+            self._identities[heading, structure] = found
+        return self._identities[heading, structure]
+
 
 def _titles(structure: Structure) -> list[str]:
-    records = (record for source in _BEST_NAMERS for record in structure.named_by(source))
-    return [plain(record.names[0]) for record in records if len(record.names[0]) > 3]
+    return [plain(title) for title in structure.titles if len(title) > 3]
 
 
 def _are_isomers(heading: Heading, structure: Structure) -> bool:
@@ -134,17 +222,19 @@ def _may_be_alike(structure: Structure, other: Structure | None) -> bool:
     return not (other and other.inchikey and structure.inchikey) or other.inchikey[:14] == structure.inchikey[:14]
 
 
-def identity(heading: Heading | None, structure: Structure | None) -> Identity:
-    ids = [heading.record.id] if heading else []
-    names = [heading.record.names[0]] if heading else []
-    if structure is None:
-        return Identity(tuple(ids), names[0])
-    ids += [structure.cid] if structure.cid else []
-    ids += [record.id for record in structure.named_by("chebi")]
-    titles = [record.names[0] for source in _BEST_NAMERS for record in structure.named_by(source)]
-    if heading and heading.structure is structure:
+def _own_ids(structure: Structure) -> list[str]:
+    """PubChem's id, then ChEBI's, DrugBank's, the FDA's and the EPA's, then CAS numbers."""
+    records = [record for source in ("chebi", "drugbank", "unii", "dsstox") for record in structure.named_by(source)]
+    numbers = [record.cas for record in records + structure.named_by("pubchem") if cas_number(record.cas)]
+    return [*filter(None, [structure.cid]), *(record.id for record in records), *(f"CAS:{cas}" for cas in numbers)]
+
+
+def _preferred_name(heading: Heading | None, structure: Structure | None) -> str:
+    titles = structure.titles if structure else []
+    if heading and (heading.structure is structure or not titles):
         # A descriptor has the usual name; a supplementary record often has a systematic one.
-        titles.insert(0 if heading.record.id[5] == "D" else len(titles) - len(structure.named_by("pubchem")), names[0])
-    name = min(titles or names, key=lambda title: len(title) > 40 or _SCREENING_CODE.fullmatch(title) is not None)
-    smiles = next((record.smiles for record in structure.records if record.smiles), None)
-    return Identity(tuple(ids), name, structure.inchikey or None, smiles)
+        curated = sum(record.source in CURATED for record in structure.records) if structure else 0
+        titles.insert(0 if heading.record.id[5] == "D" else curated, heading.record.names[0])
+    return min(
+        titles, key=lambda title: len(title) > _LONGEST_HANDY_NAME or bool(_SCREENING_CODE.fullmatch(title)), default=""
+    )

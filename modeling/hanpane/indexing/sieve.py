@@ -12,7 +12,9 @@ STEREO_MARK = re.compile(r"\((?:\d*[ersz],?)+\)-|\([+-]\)-|^(?:[dlr]|cis|trans)-
 # A compound's names come in order of how many depositors give them. Far down, only a long name is safe.
 _EARLY, _LATE, _LONG_NAME = 6, 25, 16
 # Catalogue prose and the inverted names of indexes, such as "phenol, 2-chloro-", which no running text uses.
-_NOT_IN_TEXT = re.compile(r"[a-z)], |;| \[[a-z]|%|.{150}")
+_NOT_IN_TEXT = re.compile(r"[a-z)], |;| \[[a-z]|%|.{150}|^wurcs")
+# A longer synonym of a structure is systematic, and OPSIN reads it where it occurs.
+_LONGEST_SYNONYM = 60
 # Plurals, adjectives and substituents, which depositors hang on one member of the class.
 _NOT_ONE_COMPOUND = re.compile(r"(?:[^uois]s|yl|[a-z]{3}ic|oxy|[dfmnrz]o)$")
 # Each kind of mark that tells isomers apart.
@@ -39,18 +41,22 @@ class SynonymSieve:
         # Such as "trimethoxybenzene", which is no more one of its isomers than another.
         self._unplaced = {name for name, locants in isomers.items() if len(locants) > 1}
 
-    def synonyms(self, record: Compound) -> Iterator[tuple[str, bool]]:
+    def is_written(self, name: str, inchikey: str) -> bool:
+        """Whether a synonym is worth filing."""
+        return not _NOT_IN_TEXT.search(name.lower()) and not (inchikey and len(name) > _LONGEST_SYNONYM)
+
+    def synonyms(self, record: Compound, inchikey: str) -> Iterator[tuple[str, bool]]:
         """Give the synonyms that can be trusted to mean this compound, and whether each is among its first."""
         title = record.names[0].lower()
         for position, name in enumerate(record.names[1:], 1):
             lowered = name.lower()
             misleading = (
-                _NOT_IN_TEXT.search(lowered)
+                not self.is_written(name, inchikey)
                 or _NOT_ONE_COMPOUND.search(lowered)
                 or lowered == record.formula.lower()
                 or lowered.replace(" ", "") in self._unplaced
                 # An enantiomer under its racemate, a polymer under its monomer, one isomer under another.
-                or (is_flat(record.inchikey) and STEREO_MARK.search(name))
+                or (is_flat(inchikey) and STEREO_MARK.search(name))
                 or (lowered.startswith("poly") and "poly" not in title)
                 or are_isomers(lowered, title)
             )

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from hanpane.errors import InputError
 from hanpane.formats.sources.source import Options, Source, open_source
-from hanpane.indexing import chebi, lists, pubchem
-from hanpane.indexing.mesh import MeshReader
+from hanpane.indexing import chebi, fda, lists, mesh, pubchem, substances
 from hanpane.indexing.records import Compound, is_registry_code, without_codes
 
 __all__ = ["Compound", "chemical_names", "is_registry_code", "read_cid_synonyms", "read_compounds", "read_records"]
@@ -17,20 +16,32 @@ __all__ = ["Compound", "chemical_names", "is_registry_code", "read_cid_synonyms"
 Reader = Callable[[Source], Iterator[Compound]]
 PathName = str | PathLike[str]
 
+_ENCODINGS: dict[Reader, str] = {pubchem.read_synonyms: "latin-1", fda.read_products: "latin-1"}
+
 
 def _readers() -> dict[str, Reader]:
     """Each file name's reader, in reading order: files that only add to other records come last."""
-    mesh = MeshReader()
+    headings = mesh.MeshReader()
     return {
         r"pubchem_compounds\.tsv": pubchem.read_table,
         r"cid-synonym(-(un)?filtered)?(\.t[sx][vt])?": pubchem.read_synonyms,
-        r"mesh_descriptors\.tsv": mesh.read_descriptor_table,
-        r"desc\d{4}(\.xml)?": mesh.read_xml,
-        r"mesh_supplementary\.tsv": mesh.read_supplementary_table,
-        r"supp\d{4}(\.xml)?": mesh.read_xml,
+        r"mesh_descriptors\.tsv": headings.read_descriptor_table,
+        r"desc\d{4}(\.xml)?": headings.read_xml,
+        r"mesh_supplementary\.tsv": headings.read_supplementary_table,
+        r"supp\d{4}(\.xml)?": headings.read_xml,
         r"chebi_names\.tsv": chebi.read_table,
         r"chebi\w*\.obo": chebi.read_obo,
-        r"drugbank[ _]vocabulary\.csv": lists.read_drugbank,
+        r"drugbank[ _]vocabulary\.csv": substances.read_drugbank,
+        r"unii_(substances\.tsv|records\w*\.txt)": fda.read_substances,
+        r"(dsstox|chemical list ).*?\.[ct]sv": substances.read_dsstox,
+        r"reagents(_written)?\.tsv": substances.read_reagents,
+        r"fda_products\.tsv|products\.txt": fda.read_products,
+        r"(american|british)-english": substances.read_words,
+        r"unii_names(\.tsv|\w*\.txt)": fda.read_names,
+        r"chebi_synonyms\.tsv": chebi.read_synonyms,
+        r"chebi_structures\.tsv": chebi.read_structures,
+        r"drugs\.tsv": substances.read_drug_structures,
+        r"mesh_xrefs\.tsv": mesh.read_references,
         r"pubchem_to_mesh\.tsv": pubchem.read_mesh_references,
         r"chebi_to_pubchem\.tsv": pubchem.read_chebi_references,
         r"cid-inchi-key": pubchem.read_inchikeys,
@@ -51,10 +62,10 @@ def read_records(paths: Iterable[PathName], encoding: str = "utf-8") -> Iterator
             if re.fullmatch(rf"(?:{pattern})(\.gz|\.xz|\.bz2)?", file.name.lower())
         ]
         if path.is_dir() and not known:
-            raise InputError(path, "no file here is a PubChem, MeSH, ChEBI or DrugBank source; name a list by its path")
+            raise InputError(path, "no file here has a known source's name; name a list of your own by its path")
         jobs += known or [(len(readers), path, lists.read_own_list)]
     for _, file, reader in sorted(jobs, key=lambda job: job[0]):
-        yield from _read(file, reader, encoding if reader is lists.read_own_list else "utf-8")
+        yield from _read(file, reader, encoding if reader is lists.read_own_list else _ENCODINGS.get(reader, "utf-8"))
 
 
 def read_compounds(folder: PathName) -> Iterator[Compound]:
@@ -71,7 +82,7 @@ def chemical_names(folder: PathName) -> Iterator[tuple[str, str]]:
 
 def read_cid_synonyms(path: PathName) -> Iterator[Compound]:
     """Read PubChem's CID-Synonym file, under any name, one compound at a time and without registry codes."""
-    return _read(Path(path), pubchem.read_synonyms, "utf-8")
+    return _read(Path(path), pubchem.read_synonyms, _ENCODINGS[pubchem.read_synonyms])
 
 
 def _read(path: Path, reader: Reader, encoding: str) -> Iterator[Compound]:

@@ -1,39 +1,39 @@
 """The table of an index: one identity for each key."""
 
-import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from hanpane.documents import Identity
-from hanpane.indexing.join import Claims
-from hanpane.indexing.ranks import FROM_PUBCHEM, Rank, heading_names
+from hanpane.indexing.compositions import composition_table
+from hanpane.indexing.kinds import ELEMENT_SMILES
+from hanpane.indexing.ranks import Claims, Offer, Rank
 from hanpane.indexing.records import Compound
-from hanpane.indexing.resolve import Resolver, identity
-from hanpane.linking.formulas import ELEMENTS, composition_key
-from hanpane.linking.keys import LONGEST_NAME, filing_keys, plain
-from hanpane.linking.store import AMBIGUOUS, BUNDLED_INDEX
+from hanpane.indexing.resolve import Resolver
+from hanpane.indexing.short_names import ShortNames, keys_of
+from hanpane.linking.elements import ELEMENTS
+from hanpane.linking.store import AMBIGUOUS, BUNDLED_INDEX, IDENTIFIER, PARENT, Doubt
 
 Table = dict[str, Identity]
 
 _CONVENTIONS = BUNDLED_INDEX / "conventions.tsv"
-_RADICAL = re.compile(r"radical|yl$|yl, |ylene$|amidogen|\$l")
-_NUMBERED = re.compile(r"\d{3}")
-_ISOTOPE = re.compile(r"\[\d")
 
 
-def make_table(records: Sequence[Compound]) -> Table:
-    """Give each key its identity. Each step overrides those before it."""
-    resolver = Resolver([record for record in records if record.source != "list"])
+def make_table(records: Sequence[Compound]) -> tuple[Table, Counter[str]]:
+    """Give each key its identity, and count the records that lost their structure. Later steps override earlier."""
+    published = [record for record in records if record.source not in ("list", "words")]
+    resolver, short_names = Resolver(published), ShortNames(records)
     table = _settled(
-        (key, rank, found) for name, rank, found in _claims(resolver) for key in _safe_keys(name, rank, found)
+        (key, offer, found) for offer, found in resolver.claims() for key in short_names.keys(offer, found)
     )
-    table |= _formulas(resolver)
-    for short, name in [*ELEMENTS.items(), *conventions()]:
-        if meant := table.get(filing_keys(name.removeprefix("^"))[-1]) if name else AMBIGUOUS:
-            if name.startswith("^"):
-                meant = _filed_under(table.get(_keys(short)[-1], AMBIGUOUS), meant)
-            table |= dict.fromkeys(_keys(short), meant)
-    return table | _settled(_own_claims(record for record in records if record.source == "list"))
+    drawn = (structure for structure in resolver.structures if structure.molecule)
+    table |= composition_table((resolver.identity(structure), len(resolver.names[structure])) for structure in drawn)
+    table |= _elements(resolver)
+    table |= short_names.reagents(resolver, table)
+    _apply_conventions(table)
+    own = _settled(_own_claims(record for record in records if record.source == "list"))
+    table |= own
+    table |= {IDENTIFIER + found.inchikey: found for found in own.values() if found.inchikey}
+    return _by_identifier(resolver, table) | table, resolver.lost
 
 
 def conventions() -> Iterator[tuple[str, str]]:
@@ -44,80 +44,70 @@ def conventions() -> Iterator[tuple[str, str]]:
             yield from ((short, name) for short in shorts.split("|"))
 
 
-def _filed_under(own: Identity, parent: Identity) -> Identity:
-    return own._replace(ids=parent.mesh + own.ids[len(own.mesh) :], name=own.name or parent.name)
+def _apply_conventions(table: Table) -> None:
+    for short, name in conventions():
+        keys = keys_of(short.removeprefix("?"))
+        if meant := table.get(keys_of(name.removeprefix("^"))[-1]) if name else AMBIGUOUS:
+            if name.startswith("^"):
+                own = table.get(keys[-1], AMBIGUOUS)
+                meant = own._replace(ids=meant.mesh + own.ids[len(own.mesh) :], name=own.name or meant.name)
+            if short.startswith("?"):
+                for key in keys:
+                    table.pop(key, None)
+                keys = [Doubt.SHORT.value + keys[0]]
+            table |= dict.fromkeys(keys, meant)
 
 
-def _claims(resolver: Resolver) -> Iterator[tuple[str, Rank, Identity]]:
-    for heading in resolver.headings:
-        for name, rank in heading_names(heading):
-            yield name, rank, resolver.under_heading(name, rank, heading)
-    for structure, names in resolver.names.items():
-        found = identity(structure.heading, structure)
-        if found.ids or found.inchikey:
-            yield from ((name, rank, found) for name, rank in names)
+def _elements(resolver: Resolver) -> Table:
+    """An element's name is the neutral element as it occurs, and its symbol the atom."""
+    table = {}
+    for symbol, name in ELEMENTS.items():
+        for written, smiles in ((name, ELEMENT_SMILES[name]), (symbol, f"[{symbol}]")):
+            if found := resolver.element(name, smiles):
+                table |= dict.fromkeys(keys_of(written), found)
+    return table
 
 
-def _own_claims(records: Iterable[Compound]) -> Iterator[tuple[str, Rank, Identity]]:
+def _by_identifier(resolver: Resolver, table: Table) -> Table:
+    """File each InChIKey, each salt's parent, and the owner of each id that several identities have."""
+    filed = {
+        IDENTIFIER + inchikey: resolver.identity(structure) for inchikey, structure in resolver.by_inchikey.items()
+    }
+    filed |= {
+        PARENT + inchikey: resolver.identity(structure.parent)
+        for inchikey, structure in resolver.by_inchikey.items()
+        if structure.parent
+    }
+    sharers = Counter(id for found in {*table.values(), *filed.values()} for id in found.ids)
+    return filed | {IDENTIFIER + id: owner for id, owner in resolver.owners() if sharers[id] > 1}
+
+
+def _own_claims(records: Iterable[Compound]) -> Iterator[tuple[str, Offer, Identity]]:
     for record in records:
-        found = Identity(tuple(record.references), record.names[0], record.inchikey or None, record.smiles or None)
+        structure = (field or None for field in (record.inchikey, record.smiles, record.formula))
+        found = Identity(tuple(record.references), record.names[0], *structure)
         for position, name in enumerate(record.names):
-            yield from ((key, Rank.SYNONYM if position else Rank.TITLE, found) for key in _keys(name))
+            offer = Offer(name, Rank.SYNONYM if position else Rank.TITLE, record.source)
+            yield from ((key, offer, found) for key in keys_of(name))
 
 
-def _keys(name: str) -> list[str]:
-    return [key for key in filing_keys(plain(name)) if key != "="] if len(name) <= LONGEST_NAME else []
-
-
-def _safe_keys(name: str, rank: Rank, found: Identity) -> list[str]:
-    """Leave out a source's short abbreviations, most of which mean something else in the next paper."""
-    keys = _keys(name)
-    length = len(keys[-1].removeprefix("=")) if keys else 0
-    well_known = len(found.ids) > 2 or any(id.startswith("MESH:D") for id in found.ids)
-    if rank in FROM_PUBCHEM:  # Its names have lost their letter case.
-        return keys[-1:] if length > 5 or (length == 5 and well_known) else []
-    if length > 5 or name.endswith("+)") or (rank is Rank.HEADING and found.ids[0].startswith("MESH:D")):
-        return keys
-    is_word = name[1:].islower()
-    is_established = rank is Rank.TITLE or (len(name) > 4 and (well_known or _NUMBERED.search(name)))
-    return keys if length > 3 and (is_word or is_established) else []
-
-
-def _settled(claims: Iterable[tuple[str, Rank, Identity]]) -> Table:
+def _settled(claims: Iterable[tuple[str, Offer, Identity]]) -> Table:
     ranked: Claims[Identity] = Claims()
-    for key, rank, found in claims:
-        ranked.add(key, rank, found)
-    return {key: rivals[0] if len(rivals) == 1 else _agreed(rivals) for key, (_, rivals) in ranked.best.items()}
+    for key, offer, found in claims:
+        ranked.add(key, offer, found)
+    return {key: rivals[0] if len(rivals) == 1 else _agreed(rivals) for key, (*_, rivals) in ranked.best.items()}
 
 
 def _agreed(rivals: list[Identity]) -> Identity:
     """What rival identities agree on: one of them that covers the others, or else a shared MeSH heading."""
-    fullest = max(rivals, key=lambda rival: (len(rival.ids), bool(rival.inchikey)))
+    fullest = max(rivals, key=lambda rival: (bool(rival.inchikey), len(rival.ids)))
     if fullest.ids and all(
-        {*rival.ids} <= {*fullest.ids} and rival.inchikey in (None, fullest.inchikey) for rival in rivals
+        (rival.inchikey == fullest.inchikey and rival.mesh in ((), fullest.mesh))
+        if rival.inchikey
+        else {*rival.ids} <= {*fullest.ids}
+        for rival in rivals
     ):
         return fullest
     if fullest.mesh and all(rival.mesh == fullest.mesh for rival in rivals):
         return Identity(fullest.mesh, min((rival.name for rival in rivals), key=len))
     return AMBIGUOUS
-
-
-def _formulas(resolver: Resolver) -> Table:
-    """File each small composition under its compound, where one has far more names than any isomer."""
-    isomers = defaultdict(list)
-    for structure in resolver.structures:
-        formula = next((record.formula for record in structure.records if record.formula), "")
-        if structure.cid and (key := composition_key(formula)):
-            found = identity(structure.heading, structure)
-            # In text, "CH3" and "CF3" are parts of molecules.
-            if _ISOTOPE.search(found.smiles or "") or _RADICAL.search(found.name.lower()):
-                continue
-            # Without a count, the formula of an obscure compound is more often an abbreviation: PCr, PrP.
-            if len(found.ids) > 1 or not formula.isalpha():
-                isomers[key].append((len(resolver.names[structure]) * (3 if found.mesh else 1), found))
-    table = {}
-    for key, rivals in isomers.items():
-        (fame, best), *others = sorted(rivals, key=lambda rival: -rival[0])
-        if all(fame >= 2 * other or (best.mesh and best.mesh == rival.mesh) for other, rival in others):
-            table[key] = best
-    return table

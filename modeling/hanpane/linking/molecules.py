@@ -15,6 +15,7 @@ _CARBANION = Chem.MolFromSmarts("[#6-;!$(*#*)]")
 # Alkali and alkaline earth metals. A compound of any other metal is not a form of its ligand.
 _SALT_METALS = frozenset((3, 11, 12, 19, 20, 37, 55))
 _NON_METALS = frozenset((1, 5, 6, 7, 8, 9, 14, 15, 16, 17, 33, 34, 35, 52, 53))
+METAL = Chem.MolFromSmarts("[" + "".join(f"!#{number}" for number in sorted(_NON_METALS)) + "]")
 # Acids and bases of drugs' salts, beside those that RDKit lists.
 _COUNTER_IONS = (
     "OC(=O)c1cc2ccccc2c(Cc2c(O)c(C(O)=O)cc3ccccc23)c1O OS(=O)(=O)c1ccccc1 OCCS(O)(=O)=O OS(=O)(=O)CCS(O)(=O)=O"

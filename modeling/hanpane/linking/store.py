@@ -149,11 +149,15 @@ class Store:
         return InputError(self._folder, f"the index is damaged ({error}); build it again with `hanpane index`")
 
 
+def index_files(folder: Path) -> list[Path]:
+    return [folder / MANIFEST, folder / _DATA]
+
+
 def check_destination(folder: Path) -> None:
     """Refuse a folder where writing would replace a file that is not part of an index."""
     if folder.exists() and not folder.is_dir():
         raise HanpaneError(f"cannot write an index to {folder}: it is a file, and an index is a folder")
-    if (folder / MANIFEST).exists() or (folder / _DATA).exists():
+    if any(map(Path.exists, index_files(folder))):
         try:
             _read_manifest(folder)
         except InputError as error:
