@@ -161,3 +161,22 @@ def test_mentions_are_read_only_when_asked_for(samples, name):
 def test_the_limit_on_conll_words(refusal, monkeypatch):
     monkeypatch.setattr("hanpane.formats.annotated.conll.MAX_WORDS", 10)
     assert "line 11: one document is over the limit of 10 words" in refusal("a.conll", "word O\n" * 20)
+
+
+def test_bioc_that_counts_bytes(read):
+    def passage(offset, text, start, name):
+        location = {"offset": start, "length": len(name.encode())}
+        return {
+            "offset": offset,
+            "text": text,
+            "annotations": [{"infons": {"type": "X"}, "text": name, "locations": [location]}],
+        }
+
+    record = {"id": "1", "passages": [passage(0, "5 µM β-pinene", 6, "β-pinene"), passage(16, "α: urea", 20, "urea")]}
+    (document,) = read("a.json", json.dumps(record), annotated=True)
+    assert [document.text[m.start : m.end] for m in document.mentions] == ["β-pinene", "urea"]
+
+
+def test_pubtator_with_another_letter_case_and_a_short_relation(read):
+    (document,) = read("a.pubtator", "1|t|Urea\n1|a|\n1\t0\t4\turea\tX\n1\tCID\tD1\n", annotated=True)
+    assert [mention.text for mention in document.mentions] == ["Urea"]

@@ -1,13 +1,11 @@
-"""PubMed XML, MEDLINE, JATS and PDF."""
+"""PubMed XML, MEDLINE, JATS, and the XML of patents, Elsevier, GROBID and drug labels."""
 
 import pytest
 
 from hanpane.formats import read_documents
-from hanpane.formats.articles.pdf import mend_line_ends
+from hanpane.formats.sources import xml_records
 
-
-def parts(document):
-    return [(section.name, document.text[section.start : section.end]) for section in document.sections]
+from .looking import blocks, parts
 
 
 def test_pubmed_keeps_markup_labels_and_every_record(samples):
@@ -62,51 +60,91 @@ def test_other_xml_is_refused(refusal):
     assert "<PubmedArticleSet>" in refusal("a.xml", "<article/>", format="pubmed")
 
 
-def pdf_of(*pages):
-    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+def test_a_patent(samples):
+    (patent,) = read_documents(samples / "grant.xml")
+    assert (patent.id, patent.metadata["title"], patent.metadata["date"]) == (
+        "US9000001B2",
+        "Dry p-cresol",
+        "2020-01-07",
+    )
+    assert parts(patent) == [
+        ("title", "Dry p-cresol"),
+        ("abstract", "It is dried over P2O5."),
+        ("description / BACKGROUND", "BACKGROUND\nIn the formula,\nR1 is methyl."),
+        ("examples / Example 1", "Example 1\n4-Methylphenol\nWe got β-pinene."),
+        ("examples / Example 1 / table 1", "1\t2-chloro-4-nitrophenol\t80\n2\t\t75"),
+        ("claim 1", "1. A mixture of\nurea"),
+        ("claim 2", "2. That of claim 1."),
     ]
-    for lines in pages:
-        content = "BT /F 12 Tf 14 TL 50 700 Td " + " T* ".join(f"({line}) Tj" for line in lines) + " ET"
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>"
-        )
-        objects.append(f"<</Length {len(content)}>>\nstream\n{content}\nendstream")
-    body, index = "%PDF-1.4\n", ""
-    for number, item in enumerate(objects, 1):
-        index += f"{len(body):010} 00000 n \n"
-        body += f"{number} 0 obj\n{item}\nendobj\n"
-    size = len(objects) + 1
-    trailer = f"trailer<</Size {size}/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF\n"
-    return f"{body}xref\n0 {size}\n0000000000 65535 f \n{index}{trailer}"
+    assert [kind for kind, _ in blocks(patent)] == ["title", "heading", "heading", "heading", "table"]
 
 
-def test_pdf_gives_pages_and_mends_broken_names(read):
-    pytest.importorskip("pypdfium2")
-    (document,) = read("a.pdf", pdf_of(["We added 2,4-", "dinitro-", "phenol and tert-", "butanol."], [], ["Urea."]))
-    pages = [(section.page, document.text[section.start : section.end]) for section in document.sections]
-    assert pages == [(1, "We added 2,4-dinitrophenol and tert-butanol."), (2, ""), (3, "Urea.")]
+def test_a_european_patent_is_read_in_english(samples):
+    (patent,) = read_documents(samples / "european.xml")
+    assert (patent.id, patent.text) == ("EP0000001B1", "Urea\nSee EP 2 for β-urea.\nDry urea.")
 
 
-def test_a_scanned_cut_or_damaged_pdf_is_refused(refusal):
-    pytest.importorskip("pypdfium2")
-    assert "OCR" in refusal("a.pdf", pdf_of([]))
-    assert "cut off" in refusal("a.pdf", pdf_of(["Urea."])[:-40])
-    assert "cannot be read" in refusal("a.pdf", "%PDF-1.4\nnothing\n%%EOF")
+@pytest.mark.parametrize("chunk", [33, 100, 65_536])
+def test_a_weekly_file(samples, read, refusal, monkeypatch, chunk):
+    monkeypatch.setattr(xml_records, "HEAD_BYTES", chunk)
+    grant = (samples / "grant.xml").read_text("utf-8")
+    listing = '<?xml version="1.0"?>\n<!DOCTYPE sequence-cwu SYSTEM "a.dtd">\n<sequence-cwu>gattaca</sequence-cwu>\n'
+    week = grant + listing + grant.replace("09000001", "D0900002").strip() + grant
+    assert [patent.id for patent in read("a.xml", week)] == ["US9000001B2", "USD900002B2", "US9000001B2"]
+    line = grant.count("\n") + 9
+    assert f"line {line}: the XML is malformed" in refusal("a.xml", grant + grant.replace("</abstract>", "</a>"))
+    assert "cut off" in refusal("a.xml", grant + grant[:-30])
 
 
-@pytest.mark.parametrize(
-    ("given", "mended"),
-    [
-        ("N\ufffemethyl", "N-methyl"),
-        ("ATP\ufffebinding", "ATP-binding"),
-        ("5 -\r\n6", "5 -\n6"),
-        ("eth\x02anol", "ethanol"),
-    ],
-)
-def test_line_end_hyphens(given, mended):
-    assert mend_line_ends(given) == mended
+def test_a_weekly_file_is_streamed(samples, tmp_path):
+    (tmp_path / "a.xml").write_bytes((samples / "grant.xml").read_bytes() * 200 + b"<broken")
+    assert next(read_documents(tmp_path / "a.xml")).id == "US9000001B2"
+
+
+def test_elsevier(samples, read):
+    (article,) = read_documents(samples / "elsevier.xml")
+    assert (article.id, article.metadata["date"]) == ("10.5555/e1", "2017-09-01")
+    assert parts(article) == [
+        ("title", "On MgCl2"),
+        ("abstract", "It is wet."),
+        ("Methods", "1 Methods\nWe used 5 g of CH2=CH2 and NO [2]."),
+        ("figures and tables", "Table 1\na\tb\n\tc"),
+    ]
+    without_access = (samples / "elsevier.xml").read_text().partition("<originalText>")[0]
+    assert read("a.xml", without_access + "</full-text-retrieval-response>")[0].text == "On MgCl2\nAgain."
+
+
+def test_grobid(samples):
+    (article,) = read_documents(samples / "grobid.tei.xml")
+    assert (article.id, article.metadata["date"]) == ("10.5555/t1", "2016-03-08")
+    assert parts(article)[2:] == [
+        ("Methods", "Methods\nWe dried urea [3] over CaCl2."),
+        ("body", "Table 1\nGas\t\tYield"),
+    ]
+
+
+def test_a_drug_label(samples):
+    (label,) = read_documents(samples / "label.xml")
+    assert (label.id, label.metadata["title"], label.metadata["date"]) == ("a-1", "Cream (urea)", "2014-01-13")
+    assert parts(label)[1:] == [
+        ("11 DESCRIPTION", "11 DESCRIPTION\nIt holds urea and talc.\nDried."),
+        ("ingredients", "TALC"),
+    ]
+
+
+def test_a_web_page_gives_only_its_article(samples):
+    (page,) = read_documents(samples / "page.html")
+    assert (page.id, page.metadata["title"], page.metadata["date"]) == ("10.5555/h1", "On urea", "2016-09-10")
+    assert parts(page)[1:] == [
+        ("Methods", "Methods\nWe dried β-pinene [1] over P2O5 for a day, and then for another."),
+        ("Methods / Gases", "Gases\nGas\t\tYield\nargon\tdry\t5\n\twet\t6"),
+    ]
+
+
+def test_a_web_page_may_declare_its_encoding(read):
+    assert read("a.html", '<meta charset="windows-1252"><p>5 µM'.encode("cp1252"))[0].text == "5 µM"
+
+
+def test_a_cut_off_or_too_deep_page_is_refused(samples, refusal):
+    assert "cut off" in refusal("a.html", (samples / "page.html").read_text("utf-8")[:-200])
+    assert "256 levels" in refusal("a.html", "<div>" * 5000 + "urea")

@@ -24,6 +24,8 @@ SINGLE_FILES = [
     "papers.csv",
     "pubmed.xml",
     "words.conll",
+    *("grant.xml", "european.xml", "elsevier.xml", "grobid.tei.xml", "label.xml", "page.html"),
+    *("export.ris", "export.bib", "savedrecs.txt"),
 ]
 
 

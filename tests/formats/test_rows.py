@@ -74,3 +74,14 @@ def test_sheets_with_titles_and_margins(tmp_path):
 def test_quotes_in_an_unquoted_tsv_join_nothing(tmp_path, rows):
     (tmp_path / "a.tsv").write_text("".join("\t".join(row) + "\n" for row in [["id", "name"], *rows]))
     assert [cells for _, cells in tables(tmp_path / "a.tsv")[0][2]] == rows
+
+
+def test_a_stray_cell_in_a_far_corner_is_refused_but_formatting_there_is_not(tmp_path):
+    for name, value in (("stray.xlsx", "x"), ("formatted.xlsx", None)):
+        with xlsxwriter.Workbook(tmp_path / name) as book:
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 0, ["name", "urea"])
+            sheet.write(200_000, 999, value, book.add_format({"bold": True}))
+    assert tables(tmp_path / "formatted.xlsx") == [("Sheet1", ["name"], [(2, ["urea"])])]
+    with pytest.raises(HanpaneError, match="100,000,000 cells"):
+        tables(tmp_path / "stray.xlsx")

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import json
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
 from hanpane.formats import read_documents
 
@@ -96,3 +98,63 @@ def test_faulty_json_names_its_place(refusal):
     assert "line 3: not valid JSON" in refusal("a.json", '[\n{"text": "a"},\n{"text": }\n]')
     assert "record 2: expected an object" in refusal("a.json", '[{"text": "a"}, 5]')
     assert "line 1: a field holds an object" in refusal("a.jsonl", '{"text": {"a": 1}}')
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Publication,Title,Claims\nEP1,A salt,Urea\n", [("EP1", "A salt\nUrea")]),
+        ("id,text,abstract\n1,,We added urea.\n", [("1", "We added urea.")]),
+        (
+            "id,title,lab,remarks\n1,A,B 2,Neon\n2,C,B 3,It was then dried.\n",
+            [("1", "A\nNeon"), ("2", "C\nIt was then dried.")],
+        ),
+        ("Key,Procedure\nk,We added urea.\n", [("1", "We added urea.")]),
+        ("Title,Funding Text 1,References\nA,We thank the fund.,On the use of neon\n", [("1", "A")]),
+        ("id,title\n1,NO<sub>2</sub> and SO<inf>2</inf> on <i>p</i>-cresol\n", [("1", "NO2 and SO2 on p-cresol")]),
+    ],
+)
+def test_no_prose_is_lost(read, content, expected):
+    rows = list(csv.DictReader(io.StringIO(content)))
+    pq.write_table(pa.Table.from_pylist(rows), parquet := io.BytesIO())
+    assert texts(read("a.csv", content)) == texts(read("a.parquet", parquet.getvalue())) == expected
+
+
+def test_in_json_other_prose_follows_the_text(read):
+    lines = '{"text": "", "abstract": "Neon"}\n{"title": "Out", "text": "<i>A</i>", "note": "We added urea."}\n'
+    assert texts(read("a.jsonl", lines)) == [("1", "Neon"), ("2", "<i>A</i>\nWe added urea.")]
+
+
+def test_every_sheet_is_read(read, caplog):
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        for name, rows in {
+            "Counts": [["a", "b"], [1, 2]],
+            "A": [["PMID", "Title"], [61, "Urea"]],
+            "B": [["Text"], ["Neon"]],
+        }.items():
+            sheet = book.add_worksheet(name)
+            for line, row in enumerate(rows):
+                sheet.write_row(line, 0, row)
+    assert texts(read("a.xlsx", data.getvalue())) == [("61", "Urea"), ("2", "Neon")]
+    assert "passed over the sheet 'Counts'" in caplog.text
+
+
+def test_metadata_and_kept_columns(read, refusal):
+    content = "Title,DOI,Year,Lab,Abstract\nOn <i>urea</i>,https://doi.org/10.5555/1,2020,B 2,Wet.\n"
+    (document,) = read("a.csv", content, keep_columns=["lab"])
+    assert document.metadata == {"title": "On urea", "doi": "10.5555/1", "date": "2020", "lab": "B 2"}
+    assert "no column 'room' to keep" in refusal("a.csv", content, keep_columns=["room"])
+
+
+def test_tokens_with_tags_as_strings_or_class_labels(samples, tmp_path, refusal):
+    (document,) = read_documents(samples / "tokens.jsonl", annotated=True)
+    assert (document.id, document.text, document.words[1]) == ("7", "Dry sodium chloride .", (4, 10))
+    assert [(m.text, m.type) for m in document.mentions] == [("sodium chloride", "Chemical")]
+
+    datasets = pytest.importorskip("datasets")
+    record = {"id": "7", "tokens": document.text.split(), "ner_tags": [0, 1, 2, 0]}
+    labels = datasets.List(datasets.ClassLabel(names=["O", "B-Chemical", "I-Chemical"]))
+    datasets.Dataset.from_list([record]).cast_column("ner_tags", labels).to_parquet(tmp_path / "a.parquet")
+    assert list(read_documents(tmp_path / "a.parquet", annotated=True)) == [document]
+    assert "does not say what they stand for" in refusal("a.jsonl", json.dumps(record), annotated=True)
+    assert "1 tokens, but 0 tags" in refusal("a.jsonl", '{"tokens": ["a"], "ner_tags": []}', annotated=True)

@@ -10,11 +10,13 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
-from hanpane.documents import Document, Mention, Section
+from hanpane.documents import Block, Document, Mention, Section
 from hanpane.errors import HanpaneError, InputError
 from hanpane.formats import OUTPUT_FORMATS, atomic_write, output_format_of, read_documents, terminal, write_documents
 from hanpane.formats.sentences import sentence_spans
+from hanpane.formats.sources.atomic import draft_beside
 
 TEXT = "On urea\nIt was wet, e.g. Fig. 2. The NaCl-treated β-carotene rose."
 UREA = Mention(
@@ -236,3 +238,21 @@ def test_places_that_cannot_be_written(tmp_path):
     for path in (tmp_path, tmp_path / "file/inside"):
         with pytest.raises(HanpaneError, match="cannot write"):
             write_documents([], path, "jsonl")
+
+
+def test_metadata_and_blocks_travel(written):
+    metadata = {"title": "On urea", "file": "a.csv", "lab": "=B2", "Type": "note"}
+    document = replace(DOCUMENTS[0], metadata=metadata, blocks=[Block(0, 7, "title")])
+    assert list(read_documents(written("jsonl", [document]), annotated=True)) == [document]
+    sheet = CalamineWorkbook.from_path(written("xlsx", [document])).get_sheet_by_index(0).to_python()
+    for row in (pq.read_table(written("parquet", [document])).to_pylist()[0], dict(zip(*sheet[:2], strict=True))):
+        assert [row[key] for key in ("text", "title", "file", "lab", "source_Type")] == ["urea", *metadata.values()]
+
+
+def test_a_killed_writers_draft_goes_and_a_living_ones_stays(tmp_path):
+    draft_beside(tmp_path / "out").touch()
+    with atomic_write(tmp_path / "out") as slow:
+        with atomic_write(tmp_path / "out") as fast:
+            fast.write(b"first")
+        slow.write(b"second")
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"out": b"second"}

@@ -29,7 +29,7 @@ _READERS = {
     "spl": (".xml", "articles.spl.read"),
     "html": (".html", "articles.web_page.read"),
     "docx": (".docx", "articles.word.read"),
-    "pdf": (".pdf", "articles.pdf.read"),
+    "pdf": (".pdf", "articles.pdf.document.read"),
     "pubtator": (".pubtator", "annotated.pubtator.read"),
     "bioc": (".xml", "annotated.bioc_xml.read"),
     "bioc-json": (".json", "annotated.bioc_json.read"),

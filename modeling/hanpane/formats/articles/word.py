@@ -10,7 +10,7 @@ from lxml import etree
 from hanpane.documents import Document
 from hanpane.formats.articles.markup import flatten
 from hanpane.formats.building import Part, join_parts, without_references
-from hanpane.formats.sources.archives import open_zip
+from hanpane.formats.sources.archives import zip_of
 from hanpane.formats.sources.source import Malformed, Source
 from hanpane.formats.sources.xml_records import Element, local_name, parse_xml
 
@@ -46,7 +46,7 @@ class _Style(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Document]:
-    with open_zip(source, whole=True) as package:
+    with source.seekable() as file, zip_of(file, source, whole=True) as package:
         body, styles, *notes = (
             _part(package, name, source) for name in ("document", "styles", "footnotes", "endnotes")
         )

@@ -10,6 +10,8 @@ from hanpane.formats.building import find_doi, iso_date, join_parts, shown
 from hanpane.formats.records.workbook import cell_text
 from hanpane.formats.sources.source import Malformed, Options, UnknownKind
 
+# A column is text if it has prose in this many rows from the top, or from the row in which prose first appears.
+ROWS_AHEAD = 200
 # Best first, as `_key` spells them. They cover PubMed, Scopus, Web of Science, Zotero, EndNote and patent exports.
 _IDS = ("id", "documentid", "docid", "pmid", "pubmedid", "pmcid", "doi")
 _OTHER_IDS = ("publicationnumber", "patentnumber", "publication", "displaykey", "eid", "ut(uniquewosid)")
@@ -160,7 +162,7 @@ def kept_fields(document: Document, options: Options, value_of: Callable[[str], 
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
+    return "".join(name.split()).replace("_", "").replace("-", "").casefold()
 
 
 def _listed(names: Sequence[str]) -> str:

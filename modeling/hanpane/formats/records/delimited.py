@@ -34,6 +34,7 @@ def _find_header(lines: list[_Line], recognise: Recogniser) -> tuple[int, str, i
         (index, separator, next(csv.reader([line[:_MAX_HEADER_SIZE]], delimiter=separator, skipinitialspace=True), []))
         for index, (_, line) in enumerate(lines)
         for separator in _SEPARATORS
+        if separator in line or separator == ","
     ]
     index, separator, cells = max(readings, key=lambda reading: header_rank(reading[2], recognise))
     # Only the splitting of the whole line shows where a header has empty names.

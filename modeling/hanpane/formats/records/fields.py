@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from hanpane.documents import IDENTITY_DETAILS, Block, Document, Mention, Section
 from hanpane.formats.building import checked_mention, parse_offset, shown, sort_mentions
 from hanpane.formats.context import mentions_in_sections
-from hanpane.formats.records.columns import as_text, find_layout, no_text
+from hanpane.formats.records.columns import ROWS_AHEAD, as_text, find_layout, no_text
 from hanpane.formats.records.tokens import TOKENS_FIELD, from_tokens
 from hanpane.formats.sources.source import Malformed, Source, UnknownKind
 
@@ -22,7 +22,12 @@ def read_records(
     """`tag_names` says, for each field of numbered tags, what the numbers stand for."""
     options = source.options
     layout_of = lru_cache(maxsize=64)(lambda names: find_layout(names, options, needs_text=False))
+    if is_table and (first := list(islice(records := iter(records), ROWS_AHEAD))):
+        layout_of(tuple(first[0])).look_for_prose(list(row.values()) for row in first)
+        records = chain(first, records)
     for count, record in enumerate(records, 1):
+        if is_table:
+            source.unit, source.number = "row", count
         if not isinstance(record, dict):
             raise UnknownKind(f'expected an object such as {{"id": "1", "text": "…"}}, but found {shown(record)}')
         names, values = tuple(record), list(record.values())

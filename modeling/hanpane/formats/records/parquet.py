@@ -42,9 +42,8 @@ def _rows(table: pq.ParquetFile, source: Source) -> Iterator[dict[str, Any]]:
     if not wanted:
         raise no_text(schema.names)
     batches = table.iter_batches(_ROWS_READ, columns=wanted, use_threads=False)
-    source.unit = "row"
-    for source.number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
-        yield row
+    for batch in batches:
+        yield from batch.to_pylist()
 
 
 def _tag_names(schema: pa.Schema) -> dict[str, list[str]]:

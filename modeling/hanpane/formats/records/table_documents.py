@@ -6,12 +6,10 @@ from contextlib import suppress
 from itertools import chain
 
 from hanpane.documents import Document
-from hanpane.formats.records.columns import check_kept, count_known, find_layout, is_prose, no_text
+from hanpane.formats.records.columns import ROWS_AHEAD, check_kept, count_known, find_layout, is_prose, no_text
 from hanpane.formats.records.tables import Row, Table, read_tables
 from hanpane.formats.sources.source import Malformed, Source, UnknownKind
 
-# A column is text if it has prose in this many rows from the top, or from the row in which prose first appears.
-_ROWS_AHEAD = 200
 _LONGEST_COLUMN_NAME = 10
 logger = logging.getLogger("hanpane")
 
@@ -50,7 +48,7 @@ def _documents(table: Table, source: Source, count: int) -> Iterator[Document]:
     first: list[Row] = []
     # Rows that fit no header are no fault of a file that is no table of texts.
     with suppress(*() if is_named else (Malformed,)):
-        while layout.undecided and len(first) < _ROWS_AHEAD and (row := next(table.rows, None)):
+        while layout.undecided and len(first) < ROWS_AHEAD and (row := next(table.rows, None)):
             first.append(row)
             layout.look_for_prose([row[1]])
         has_header = not any(

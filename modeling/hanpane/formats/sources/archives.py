@@ -35,23 +35,22 @@ def members(source: Source, format: str) -> Iterator[_Member]:
 
 
 @contextmanager
-def open_zip(source: Source, *, whole: bool = False) -> Iterator[zipfile.ZipFile]:
+def zip_of(file: IO[bytes], source: Source, *, whole: bool = False) -> Iterator[zipfile.ZipFile]:
     """With `whole`, its XML parts will be held in memory, as those of a Word document or a workbook are."""
-    with source.seekable() as file:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                if any(member.flag_bits & 1 for member in archive.infolist()):
-                    raise Malformed("this archive needs a password; unpack it first")
-                if whole:
-                    size = sum(m.file_size for m in archive.infolist() if m.filename.endswith((".xml", ".bin")))
-                    source.meter.check(size, most=4 * MAX_IN_MEMORY)
-                yield archive
-        except _DAMAGE as error:
-            raise Malformed(f"the file is cut off or damaged ({error})") from None
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if any(member.flag_bits & 1 for member in archive.infolist()):
+                raise Malformed("this archive needs a password; unpack it first")
+            if whole:
+                size = sum(m.file_size for m in archive.infolist() if m.filename.endswith((".xml", ".bin")))
+                source.meter.check(size, most=4 * MAX_IN_MEMORY)
+            yield archive
+    except _DAMAGE as error:
+        raise Malformed(f"the file is cut off or damaged ({error})") from None
 
 
 def _zip_members(source: Source) -> Iterator[_Member]:
-    with open_zip(source) as archive:
+    with source.seekable() as file, zip_of(file, source) as archive:
         for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
             if not member.filename.endswith("/"):
                 with archive.open(member) as stream:
