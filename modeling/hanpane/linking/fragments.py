@@ -29,7 +29,6 @@ _WORD_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _ACID_BEFORE = re.compile(r"ic acid,? \Z")
-_ELEMENT_BEFORE = re.compile(rf"\b(?:{'|'.join(ELEMENT_NAMES)}|ammonium)(?: ?\([IV]+\))?{_SPACE}\Z", re.IGNORECASE)
 # These start where a span ends.
 _JOINED_AFTER = re.compile(
     rf"{DASH}\n?(?:\d+[a-zH]?['′]*(?:[,(]|{DASH})"
@@ -60,10 +59,26 @@ _ANION_STEM += "|stear|benz|succin|male|fumar|syl|trifl|pamo|propion|valer|butyr
 _ION_AFTER = re.compile(
     rf"{_SPACE}(?:\([IV]+\) )?(?:(?=[\w,()-]*?(?:{_ANION_STEM}))[\w,()-]*(?:[ai]te|ide)|{_COUNT}{_METAL})\b(?: salt\b)?"
 )
-_ENDS_LIKE_ION = re.compile(r"(?:[ai]te|ide)\Z")
 _GROUP_END = re.compile(rf"(?:{_SUBSTITUENT}|{DASH}yl)\Z", re.IGNORECASE)
 _NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")
+# Quick tests, which spare most mentions the patterns above.
+_WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz", "rated", *")]}-‐‑–")
+_ANYTHING_AFTER = re.compile(
+    "|".join(
+        f"(?i:{pattern.pattern})" if pattern.flags & re.IGNORECASE else pattern.pattern
+        for pattern in (_JOINED_AFTER, _FUNCTION_AFTER, _INVERSION_AFTER, _ESTER_AFTER, _ADDITION_AFTER, _ION_AFTER)
+    )
+)
 REACH = 24
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether nothing around a name hints that it goes on."""
+    if _ANYTHING_AFTER.match(text, end) or text.endswith(("yl", "acid"), start, end):
+        return False
+    if text[start - 1 : start] != " ":
+        return not start or text.endswith(" (", 0, start)
+    return not (text.endswith(_WORD_ENDS, 0, start - 1) or text.endswith(("ate", "ite", "ide", "ester"), start, end))
 
 
 def is_joined_before(text: str, start: int) -> bool:
@@ -79,11 +94,14 @@ def has_word_before(text: str, start: int, name: str) -> bool:
     if not text[start - 1 : start].isspace():
         return False
     window = (text, max(0, start - REACH), start)
-    if text[start - 2] in "ly)]}-‐‑–ocd" and _WORD_BEFORE.search(*window):
+    if text.endswith(_WORD_ENDS, 0, start - 1) and _WORD_BEFORE.search(*window):
         return True
     if name.endswith(("ester", "amide")) and ("yl" in name) and _ACID_BEFORE.search(*window):
         return True
-    return bool(_ENDS_LIKE_ION.search(name[-3:]) and " " not in name and _ELEMENT_BEFORE.search(*window))
+    if not name.endswith(("ate", "ite", "ide")) or " " in name:
+        return False
+    word = text[window[1] : start - 1].rstrip("(IV) ").rpartition(" ")[2].lstrip("(").lower()
+    return (word in ELEMENT_NAMES or word == "ammonium") and text[start - 1] == " "
 
 
 def sure_continuation(text: str, end: int, name: str) -> int | None:
@@ -117,7 +135,7 @@ def _fills_line(text: str, end: int, name: str) -> bool:
 
 def is_fragment(text: str, start: int, end: int) -> bool:
     name = text[start:end]
-    return (
+    return not stands_alone(text, start, end) and (
         is_joined_before(text, start)
         or is_joined_after(text, end)
         or has_word_before(text, start, name)

@@ -87,8 +87,10 @@ def _definitions(document: Document) -> Iterator[tuple[Mention, str, int]]:
             is_state = match[group][0] in "IV" and not is_systematic
             if not is_state and (group == 1 or (is_systematic and not _UNIT.fullmatch(match[group]))):
                 yield mention, match[group], match.start(group)
-        elif text[mention.end : mention.end + 1] in ")\n." and (
-            match := _BEFORE_NAME.search(text, max(0, mention.start - 24), mention.start)
+        elif (
+            text.endswith((": ", " ("), 0, mention.start)
+            and text[mention.end : mention.end + 1] in ")\n."
+            and (match := _BEFORE_NAME.search(text, max(0, mention.start - 24), mention.start))
         ):
             yield mention, match[1], match.start(1)
 

@@ -13,6 +13,8 @@ from hanpane.linking.sources import Sources
 from hanpane.linking.store import BUNDLED_INDEX, Store
 
 _CACHED_NAMES = 65_536
+# What a reader puts for a character that it cannot name, which may be a locant or a stereo mark.
+_UNREADABLE = "\ufffd"
 
 
 class Linker:
@@ -40,7 +42,7 @@ class Linker:
         for name in found:
             if name in cache:
                 found[name] = cache[name]
-            elif len(name) <= LONGEST_NAME:
+            elif len(name) <= LONGEST_NAME and _UNREADABLE not in name:
                 new.append(name)
         unresolved = new
         for evidence, resolve in RESOLVERS:

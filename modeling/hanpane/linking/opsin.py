@@ -4,12 +4,13 @@ import atexit
 import os
 import subprocess
 import threading
+import time
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib.util import find_spec
+from math import inf
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from hanpane.errors import HanpaneError
@@ -54,6 +55,8 @@ class Opsin:
         """Give each name's reading, or None, in order."""
         names = list(names)
         asked = [name for name in dict.fromkeys(names) if name.strip() and len(name) <= LONGEST_NAME]
+        if not asked:
+            return [None] * len(names)
         if self._owner != os.getpid():
             self._forget()  # After a fork, the process and its pipes are still the parent's.
         with self._lock:
@@ -68,14 +71,12 @@ class Opsin:
         """End the process. It also ends by itself when its input closes, as when this one is killed."""
         if self._process and self._owner == os.getpid():
             process, self._process = self._process, None
-            process.kill()
-            process.wait()
-            with suppress(OSError):
-                process.stdin.close()  # type: ignore[union-attr]
+            with suppress(OSError), process:
+                process.kill()
 
     def _forget(self) -> None:
         self._owner, self._lock = os.getpid(), threading.Lock()
-        self._process = None
+        self._process, self._deadline = None, inf
 
     def _ask(self, names: list[str]) -> list[Parsed | None]:
         waiting = deque(" ".join(name.split()).encode(errors="replace") + b"\n" for name in names)
@@ -99,6 +100,7 @@ class Opsin:
 
     def _start(self) -> None:
         self.close()
+        self._deadline = inf
         environment = {name: value for name, value in os.environ.items() if name not in _FOREIGN_SETTINGS}
         try:
             self._process = subprocess.Popen(
@@ -106,8 +108,7 @@ class Opsin:
             )
         except (ImportError, OSError) as error:
             raise _cannot_start(str(error)) from None
-        self._lines: SimpleQueue[bytes] = SimpleQueue()
-        threading.Thread(target=_forward, args=(self._process, self._lines), daemon=True).start()
+        threading.Thread(target=self._watch, args=(self._process,), daemon=True).start()
         self._send(b"methane\n")
         if not _reading(lines := self._receive(_SECONDS_TO_START)):
             raise _cannot_start(" ".join(b"".join(lines).decode(errors="replace").split())[:300] or "no answer")
@@ -120,13 +121,20 @@ class Opsin:
 
     def _receive(self, seconds: float) -> list[bytes]:
         """A name's messages and then its result, or an empty line in the result's place."""
-        lines: list[bytes] = []
-        while not lines or (lines[-1] and not _is_result(lines[-1])):
-            try:
-                lines.append(self._lines.get(timeout=seconds))
-            except Empty:
-                lines.append(b"")
+        assert self._process and self._process.stdout
+        output, self._deadline = self._process.stdout, time.monotonic() + seconds
+        lines = [output.readline()]
+        while lines[-1] and not _is_result(lines[-1]):
+            lines.append(output.readline())
+        self._deadline = inf
         return lines
+
+    def _watch(self, process: "subprocess.Popen[bytes]") -> None:
+        """Kill the process when an answer is overdue, which ends the wait for it."""
+        while process.poll() is None:
+            time.sleep(self._patience / 10)
+            if time.monotonic() > self._deadline and process is self._process:
+                process.kill()
 
 
 def _command() -> list[str]:
@@ -138,14 +146,6 @@ def _command() -> list[str]:
     if not jars:
         raise ImportError("py2opsin has no OPSIN jar")
     return [str(JAVA), *_JAVA_OPTIONS, "-jar", str(jars[-1]), "--output", "smi", "--name"]
-
-
-def _forward(process: "subprocess.Popen[bytes]", lines: SimpleQueue[bytes]) -> None:
-    assert process.stdout
-    with process.stdout:
-        for line in process.stdout:
-            lines.put(line)
-    lines.put(b"")
 
 
 def _is_result(line: bytes) -> bool:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from hanpane.documents import Document, Identity, Mention
 from hanpane.linking.elements import ELEMENT_NAMES, ELEMENTS, NON_METALS
@@ -38,7 +38,18 @@ _OPTIONS = re.compile(
     r"optionally substituted|(?:substituent|hetero ?atom|group|radical)s?,? (?:such as|(?:\w+ly )?selected|chosen"
     r"|includ)"
 )
-_MARKUSH_HINT = re.compile(r"wherein|represent|denote|substitu|hetero ?atom|alkyl|independently|\bR['′\d]? ?(?:=|is )")
+_MARKUSH_HINTS = (
+    "wherein",
+    "represent",
+    "denote",
+    "substitu",
+    "heteroatom",
+    "alkyl",
+    "independently",
+    "R =",
+    "R is",
+    "R1 ",
+)
 _SENTENCE_END = re.compile(r"\.(?:\s|\Z)|\Z")
 _LONGEST_CLAUSE = 1500
 
@@ -72,7 +83,7 @@ class Setting:
     @cached_property
     def _markush(self) -> tuple[set[str], list[int], list[int]]:
         """The variables of generic structures, and where the lists of their values start and end."""
-        if not _MARKUSH_HINT.search(self.text):
+        if not any(hint in self.text for hint in _MARKUSH_HINTS):
             return set(), [], []
         clauses = list(_VARIABLES.finditer(self.text))
         starts = sorted(clause.end() for clause in (*clauses, *_OPTIONS.finditer(self.text)))
@@ -86,7 +97,10 @@ class Setting:
 
 
 def role_of(mention: Mention, identity: Identity, setting: Setting) -> Role:
-    return next(filter(None, (rule(mention, identity, setting) for rule in _RULES)), Role.MOLECULE)
+    for rule in _rules_for(mention.text, identity):
+        if role := rule(mention, identity, setting):
+            return role
+    return Role.MOLECULE
 
 
 def _before(pattern: re.Pattern[str], mention: Mention, setting: Setting, reach: int = 24) -> bool:
@@ -113,8 +127,6 @@ _COMPANY = re.compile(r",? (?:Inc|Ltd|Co\.|Corp|GmbH|LLC|Chemicals?\b|Scientific
 
 def _number_or_supplier(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
     name = mention.text
-    if not name[0].isupper():
-        return None
     if _CODE.fullmatch(name):
         return Role.NONE if _before(_NUMBER_OF_SOMETHING, mention, setting, 200) else None
     is_company = (
@@ -137,7 +149,12 @@ _ATOM = re.compile(r"([A-Z][a-z]?)(\d*)")
 
 
 def _is_small(identity: Identity, most: int) -> bool:
-    return sum(int(count or 1) for symbol, count in _ATOM.findall(identity.formula or "") if symbol != "H") <= most
+    return _heavy_atoms(identity.formula or "") <= most
+
+
+@lru_cache(4096)
+def _heavy_atoms(formula: str) -> int:
+    return sum(int(count or 1) for symbol, count in _ATOM.findall(formula) if symbol != "H")
 
 
 def _is_ion(identity: Identity) -> bool:
@@ -145,28 +162,19 @@ def _is_ion(identity: Identity) -> bool:
 
 
 def _group(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
-    name = mention.text
-    if _GROUP_NAME.search(name, max(0, len(name) - 14)) and " " not in name:
-        # Biphenyl and fentanyl are molecules.
-        is_molecule = (
-            identity.smiles
-            and not _is_small(identity, 4)
-            and not _RADICAL.search(identity.smiles)
-            and not _is_ion(identity)
-        )
-        if is_molecule or (identity.mesh and not identity.smiles and not identity.name.endswith("Radical")):
-            return None
-        if identity.name.endswith("group") and not identity.smiles:
-            return None
-        return None if setting.text.startswith(" radical", mention.end) and identity.mesh else Role.NONE
-    if not identity.is_specific or " " in name:
-        return None
-    if _is_small(identity, 14) and setting.is_markush(mention):
-        return Role.NONE
+    if not identity.smiles:
+        is_right = identity.name.endswith("group") or (identity.mesh and not identity.name.endswith("Radical"))
+    else:  # Biphenyl and fentanyl are molecules.
+        is_right = not (_is_small(identity, 4) or _RADICAL.search(identity.smiles) or _is_ion(identity))
+    return None if is_right or (identity.mesh and setting.text.startswith(" radical", mention.end)) else Role.NONE
+
+
+def _substituent(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """In "R1 is hydrogen" and "methyl, NO2 or cyano", a small molecule's name stands for a group."""
     is_listed = _is_small(identity, 3) and (
-        _LISTED_GROUP_AFTER.match(setting.text, mention.end) or _before(_LISTED_GROUP_BEFORE, mention, setting)
+        _LISTED_GROUP_AFTER.match(setting.text, mention.end) or _before(_LISTED_GROUP_BEFORE, mention, setting, 16)
     )
-    return Role.NONE if is_listed else None
+    return Role.NONE if is_listed or setting.is_markush(mention) else None
 
 
 _RADICAL = re.compile(r"\[[CcNOS]H?\d?\]")
@@ -188,7 +196,7 @@ _UNDER = re.compile(
 def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
     name, text = mention.text, setting.text
     if name not in ELEMENTS:
-        return Role.NONE if len(name) < 8 and _NUCLEUS.fullmatch(name) and setting.has_spectra else None
+        return Role.NONE if setting.has_spectra else None
     if _NOT_AN_ELEMENT_AFTER.match(text, mention.end) or _before(_NOT_AN_ELEMENT_BEFORE, mention, setting, 6):
         return Role.NONE
     if (len(name) > 1 and name not in _HOMOGRAPHS) or identity.evidence == "definition":
@@ -239,9 +247,14 @@ _CLASS = re.compile(
     r"|\w+yl ester",
     re.IGNORECASE,
 )
-_AS_CLASS_BEFORE = re.compile(
-    r"\b(?:corresponding|(?:un)?substituted|protected|functionali[sz]ed|primary|secondary|tertiary|chiral|cyclic"
-    r"|aromatic|aliphatic|allylic|benzylic|polyhydric|\w*alkyl|aryl)[ -]\Z"
+_CLASS_ADJECTIVES = tuple(
+    word + gap
+    for word in re.findall(
+        r"\w+",
+        "corresponding substituted protected functionalized functionalised primary secondary tertiary chiral aromatic"
+        " aliphatic allylic benzylic polyhydric alkyl aryl",
+    )
+    for gap in " -"
 )
 _DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|crude|resulting|desired|lower|higher) \Z")
 _ENDS_PHRASE = re.compile(r"[,.;)]| (?:[(\d]|(?:was|is|were|to|in|with|of|and|or|as|having|which|such|from)\b)")
@@ -256,39 +269,57 @@ _SHARED_ANION = re.compile(
 )
 
 
-def _class(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
-    name, text = mention.text, setting.text
-    if not identity.smiles:
-        return None
+def _is_called_a_class(mention: Mention, setting: Setting) -> bool:
+    return setting.text.endswith(_CLASS_ADJECTIVES, 0, mention.start)
+
+
+def _is_class(name: str, identity: Identity) -> bool:
     # An anion that no list has, such as "thiocarboxylate", is a class of esters or salts.
-    if _CLASS.fullmatch(name) or (identity.evidence == "parsed" and name.isalpha() and _is_ion(identity)):
-        return Role.NONE
-    if name.lower() in ("alcohol", "ether"):
-        is_one_of_many = _before(_DETERMINER, mention, setting) and _ENDS_PHRASE.match(text, mention.end)
-        is_unusual = name.lower() == "alcohol" and (
-            setting.is_at_the_bench(mention.start) or "ketone" in setting.lowered
-        )
-        if is_one_of_many or is_unusual or _before(_AS_CLASS_BEFORE, mention, setting):
-            return Role.NONE
-    if len(name) > 30:
-        return None
+    return bool(_CLASS.fullmatch(name)) or (identity.evidence == "parsed" and name.isalpha() and _is_ion(identity))
+
+
+def _class(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    return Role.NONE
+
+
+def _alcohol_or_ether(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """Each is a class, and the everyday name of one member."""
+    is_one_of_many = _before(_DETERMINER, mention, setting) and _ENDS_PHRASE.match(setting.text, mention.end)
+    is_chemists = mention.text.lower() == "alcohol" and (
+        setting.is_at_the_bench(mention.start) or "ketone" in setting.lowered
+    )
+    return Role.NONE if is_one_of_many or is_chemists or _is_called_a_class(mention, setting) else None
+
+
+def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    name, text = mention.text, setting.text
     if _PART_AFTER.match(text, mention.end):
         # "the morphine group" of a trial took morphine.
         is_arm = text.startswith("group", mention.end + 1) and identity.mesh and setting.is_trial
-        return None if is_arm or (text.startswith("salt", mention.end + 1) and "." in identity.smiles) else Role.PART
+        return (
+            None if is_arm or (text.startswith("salt", mention.end + 1) and "." in f"{identity.smiles}") else Role.PART
+        )
     if name.lower() in ELEMENT_NAMES and _SHARED_ANION.match(text, mention.end):
         return Role.PART
     is_parent = name.isalpha() and name[1:].islower() and _is_small(identity, 14)
-    if is_parent and (_LABEL_AFTER.match(text, mention.end) or _before(_AS_CLASS_BEFORE, mention, setting)):
+    if is_parent and (_LABEL_AFTER.match(text, mention.end) or _is_called_a_class(mention, setting)):
         return Role.PART
     return None
 
 
-_RULES: list[Callable[[Mention, Identity, Setting], Role | None]] = [
-    _fragment,
-    _number_or_supplier,
-    _group,
-    _symbol,
-    _bonded,
-    _class,
-]
+@lru_cache(16_384)
+def _rules_for(name: str, identity: Identity) -> list[Callable[[Mention, Identity, Setting], Role | None]]:
+    """The rules that could apply to a name, in order."""
+    is_word = " " not in name
+    rules = (
+        (_fragment, True),
+        (_number_or_supplier, name[0].isupper()),
+        (_group, is_word and _GROUP_NAME.search(name, max(0, len(name) - 14))),
+        (_substituent, is_word and identity.is_specific and _is_small(identity, 14)),
+        (_symbol, name in ELEMENTS or _NUCLEUS.fullmatch(name)),
+        (_bonded, name in _ALSO_GROUPS or name in ELEMENTS or name.endswith("+") or identity.evidence == "formula"),
+        (_class, identity.smiles and _is_class(name, identity)),
+        (_alcohol_or_ether, name.lower() in ("alcohol", "ether")),
+        (_part, identity.smiles and len(name) <= 30),
+    )
+    return [rule for rule, applies in rules if applies]

@@ -1,9 +1,9 @@
 """Mending the tagger's spans, where a longer or shorter one is a name that resolves."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from hanpane.documents import Document, Identity, Mention
 from hanpane.linking import fragments
@@ -28,19 +28,35 @@ _STUCK_AFTER = re.compile(
     rf"|{fragments.DASH}\s?[a-z]+(?:ed|ing|free))\Z"
 )
 _SYSTEMATIC = re.compile(rf"\d{fragments.DASH}|yl |[)\]]{fragments.DASH}?[a-z]")
+_AMIDE = re.compile(r" \S+(?:amide|ester)\b")
+_SALT_SIGN = re.compile(r"\d[-‐‑–]|yl |hydr(?:ate|o(?:chlor|brom|iod)ide)|ium |amide|oxide", re.IGNORECASE)
 _LOCANTS_BEFORE = re.compile(r"(?<![\w.])(?:\d\d?['′]?, ?)+\Z")
 
 
-def mend_spans(linker: Linker, document: Document) -> Document:
-    text, mentions = document.text, document.mentions
-    if any("\n" in mention.text or "\t" in mention.text for mention in mentions):
-        mentions = [piece for mention in mentions for piece in _lines(mention, text, linker)]
-    found = linker.lookup_all(mention.text for mention in mentions)
-    options = [
-        [] if mention.evidence == "dictionary" else list(_options(text, mention, found[mention.text]))
-        for mention in mentions
-    ]
-    found |= linker.lookup_all(text[start:end] for spans in options for start, end in spans)
+class SpanMender:
+    def __init__(self, linker: Linker) -> None:
+        self._linker = linker
+
+    def prepare(self, names: Iterable[str]) -> None:
+        """Resolve the names of many documents together, which is faster than each document's by themselves."""
+        self._linker.lookup_all(names)
+
+    def __call__(self, document: Document) -> Document:
+        text, mentions = document.text, document.mentions
+        if any("\n" in mention.text or "\t" in mention.text for mention in mentions):
+            mentions = [piece for mention in mentions for piece in _lines(mention, text, self._linker)]
+        found = self._linker.lookup_all([mention.text for mention in mentions])
+        options = [_options(text, mention, found[mention.text]) for mention in mentions]
+        if any(options):
+            found |= self._linker.lookup_all(text[start:end] for spans in options for start, end in spans)
+            mentions = _mended(text, mentions, options, found)
+        document.mentions = mentions
+        return document
+
+
+def _mended(
+    text: str, mentions: list[Mention], options: list[list[_Span]], found: dict[str, Identity | None]
+) -> list[Mention]:
     mended: list[Mention] = []
     for position, (mention, spans) in enumerate(zip(mentions, options, strict=True)):
         if mended and mention.start < mended[-1].end:
@@ -52,8 +68,7 @@ def mend_spans(linker: Linker, document: Document) -> Document:
                 mention = replace(mention, start=start, end=end, text=text[start:end])
                 break
         mended.append(mention)
-    document.mentions = mended
-    return document
+    return mended
 
 
 def _lines(mention: Mention, text: str, linker: Linker) -> list[Mention]:
@@ -80,17 +95,19 @@ def _lines(mention: Mention, text: str, linker: Linker) -> list[Mention]:
     return [replace(mention, start=start, end=end, text=text[start:end]) for start, end in spans if start < end]
 
 
-def _options(text: str, mention: Mention, own: Identity | None) -> Iterator[_Span]:
+def _options(text: str, mention: Mention, own: Identity | None) -> list[_Span]:
     """Spans that the name may really have, the longest first."""
-    starts, ends = _starts(text, mention, own), _ends(text, mention)
-    if own and len(starts) == len(ends) == 1:
-        return
-    spans = sorted(((start, end) for start in starts for end in ends), key=lambda span: span[0] - span[1])
-    for start, end in spans:
-        for span in _trimmed(text, *_balanced(text, start, end)):
-            is_shorter = span[0] >= mention.start and span[1] <= mention.end
-            if span != (mention.start, mention.end) and span[1] - span[0] > 2 and not (own and is_shorter):
-                yield span
+    is_clean = own or mention.text.isalpha()
+    if mention.evidence == "dictionary" or (is_clean and fragments.stands_alone(text, mention.start, mention.end)):
+        return []
+    wide = sorted(product(_starts(text, mention, own), _ends(text, mention)), key=lambda span: span[0] - span[1])
+    return [
+        (start, end)
+        for span in (wide if len(wide) > 1 or not own else ())
+        for start, end in _trimmed(text, *_balanced(text, *span))
+        if end - start > 2
+        and (start < mention.start or end > mention.end or (not own and text[start:end] != mention.text))
+    ]
 
 
 def _starts(text: str, mention: Mention, own: Identity | None) -> list[int]:
@@ -108,7 +125,6 @@ def _starts(text: str, mention: Mention, own: Identity | None) -> list[int]:
             word = _LOCANTS_BEFORE.search(text, max(0, start - 12), start) if not own and name[0].isdigit() else None
         if not word or word.start() >= start:
             break
-        # A bracket may close before the word starts, as in "mmol)(1-...".
         starts.append(start := word.start())
     return starts
 
@@ -132,9 +148,6 @@ def _ends(text: str, mention: Mention) -> list[int]:
             break
         ends.append(end := further)
     return ends
-
-
-_AMIDE = re.compile(r" \S+(?:amide|ester)\b")
 
 
 def _unmatched(name: str) -> tuple[list[int], list[int]]:
@@ -196,9 +209,6 @@ def _is_better(name: str, mention: Mention, found: dict[str, Identity | None]) -
     # OPSIN makes a salt of any two names, and "glucose lactate" is more likely a list.
     added = name.partition(mention.text)[2]
     return not added.endswith(("ate", "ide", "ite", "ium")) or bool(_SALT_SIGN.search(name))
-
-
-_SALT_SIGN = re.compile(r"\d[-‐‑–]|yl |hydr(?:ate|o(?:chlor|brom|iod)ide)|ium |amide|oxide", re.IGNORECASE)
 
 
 def _is_free(start: int, end: int, mentions: list[Mention], position: int) -> bool:

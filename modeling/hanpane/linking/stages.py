@@ -9,7 +9,7 @@ from hanpane.linking.fragments import is_fragment
 from hanpane.linking.labels import add_labels
 from hanpane.linking.linker import Linker
 from hanpane.linking.plurals import short_forms
-from hanpane.linking.spans import mend_spans
+from hanpane.linking.spans import SpanMender
 from hanpane.linking.uses import add_mentions, add_uses
 
 _CAS_NUMBER = re.compile(r"(?<![\w.-])[1-9]\d{1,6}-\d\d-\d(?![\w-]|\.\d)")
@@ -21,7 +21,7 @@ def linking_stages(linker: Linker, short_form_type: str | None = None) -> list[C
     """Without a `short_form_type`, an added mention takes the type of the name that it stands for."""
     code_type = short_form_type and "IDENTIFIER"
     return [
-        partial(mend_spans, linker),
+        SpanMender(linker),
         partial(add_short_forms, linker, short_form_type),
         partial(identify, linker),
         partial(add_cas_numbers, linker, code_type),
