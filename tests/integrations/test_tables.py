@@ -1,3 +1,6 @@
+import re
+from random import Random
+
 import datasets
 import pandas as pd
 import polars as pl
@@ -5,12 +8,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from hanpane import Document, HanpaneError, Tagger
+from hanpane import Document, HanpaneError, Mention, Tagger
 from hanpane.formats import write_documents
+from hanpane.formats.records.columns import flat
+from hanpane.integrations.cell_offsets import spans_in_cell
 
 from ..texts import ABSTRACTS
 
-CELLS = [ABSTRACTS[0], None, "", " \n We added <b>urea</b>.", *ABSTRACTS[1:]]
+CELLS = [ABSTRACTS[0], None, "", " \n We added urea.", *ABSTRACTS[1:]]
 COLUMNS = {"key": [f"k{number}" for number in range(len(CELLS))], "body": CELLS}
 KINDS = {
     "pandas": (pd.DataFrame, lambda frame: pa.Table.from_pandas(frame).to_pylist(), lambda frame: list(frame.dtypes)),
@@ -80,3 +85,35 @@ def test_datasets_map_in_two_processes(tagger, expected):
     assert mentions.to_list() == expected
     with pytest.raises(HanpaneError, match="id_column"):
         dataset.map(tagger.tag_table, fn_kwargs={"column": "body"}, **options)
+
+
+def test_markup_is_read_as_in_a_file_and_offsets_count_in_the_cell(tagger):
+    written = ["NO<sub>2</sub>", "SO&lt;inf&gt;2&lt;/inf&gt;", "<i>p</i>-cresol", "&beta;-carotene", "urea"]
+    cell = "<p>Rats (p<0.05) got {}, {}, {} and  {}<sup>3</sup>.</p><p>Then we added <b>{}</b>.</p>".format(*written)
+    rows = tagger.tag_table(pa.table({"text": ["We added urea.", cell]})).to_pylist()[1:]
+    assert [cell[row["start"] : row["end"]] for row in rows] == written
+    assert [row["formula"] for row in rows] == ["NO2", "O2S", "C7H8O", "C40H56", "CH4N2O"]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_each_name_is_found_again_among_any_markup(seed):
+    random = Random(seed)
+    names = {
+        "NO": "NO",
+        "NO<sub>2</sub>": "NO2",
+        "Ca<sup>2+</sup>": "Ca2+",
+        "<sup>13</sup>CO": "13CO",
+        "(<i>R</i>)-&#945;-pinene": "(R)-α-pinene",
+        "Cu<sup>II</sup>": "Cu(II)",
+        "acetic  <b>acid</b>": "acetic acid",
+    }
+    others = ["a<sup>1,2</sup>", "x<y", "<x and y>", "r&amp;d", "a<br>b", "<a href='?q=1&b'>z</a>", "z<sup>TM</sup>"]
+    others += [r"<tex-math>\mathrm{x_2}</tex-math>", "<span class='z'>é</span>", "10<sup>6</sup>"]
+    cell, expected = "<p>", []
+    for piece in random.choices([*names, *others], k=40):
+        expected += [(len(cell) + 3, len(cell) + 3 + len(piece))] * (piece in names)
+        cell += f"so {piece} "
+    text = flat(cell)
+    found = re.finditer(f"(?<=so )({'|'.join(map(re.escape, names.values()))})(?!\\S)", text)
+    document = Document("1", text, [Mention(*match.span(), match[0], "") for match in found])
+    assert list(spans_in_cell(cell, document)) == expected != []

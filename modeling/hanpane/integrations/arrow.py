@@ -1,5 +1,6 @@
 """Arrow batches of texts to Arrow batches of mentions: the one function under every kind of table and cluster."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,9 +9,10 @@ import pyarrow as pa
 
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError
-from hanpane.formats.records.columns import find_layout
+from hanpane.formats.records.columns import find_layout, flat
 from hanpane.formats.records.parquet import mention_batches
 from hanpane.formats.sources.source import Malformed, Options
+from hanpane.integrations.cell_offsets import spans_in_cell
 
 if TYPE_CHECKING:
     from hanpane.tagging.tagger import Tagger
@@ -46,11 +48,30 @@ def tag_batches(
 ) -> Iterator[pa.RecordBatch]:
     """Yield batches in `MENTION_SCHEMA`, in bounded memory. A row with no id takes its label, or else its position."""
     rows = (row for batch in batches for row in _rows(batch, columns))
-    documents = (
-        Document(next(filter(None, map(_id, ids)), None) or _id(label), _text(text, columns.text))
-        for (text, *ids), label in zip(rows, count() if labels is None else labels, strict=False)
-    )
-    return mention_batches(tagger.stream(documents, prompt=False))
+    cells: deque[str] = deque()
+    spans: deque[tuple[int, int]] = deque()
+
+    def documents() -> Iterator[Document]:
+        for (text, *ids), label in zip(rows, count() if labels is None else labels, strict=False):
+            cells.append(cell := _text(text, columns.text))
+            yield _document(next(filter(None, map(_id, ids)), None) or _id(label), cell)
+
+    def tagged() -> Iterator[Document]:
+        for document in tagger.stream(documents(), prompt=False):
+            spans.extend(spans_in_cell(cells.popleft(), document))
+            yield document
+
+    for batch in mention_batches(tagged()):
+        starts, ends = zip(*(spans.popleft() for _ in range(len(batch))), strict=True)
+        by_name = dict(zip(batch.column_names, batch.columns, strict=True), start=starts, end=ends)
+        yield pa.record_batch(list(by_name.values()), schema=batch.schema)
+
+
+def _document(id: str, cell: str) -> Document:
+    try:
+        return Document(id, flat(cell))
+    except Malformed as error:
+        raise HanpaneError(f"cannot tag the row {id!r}: {error}") from None
 
 
 def _rows(batch: pa.RecordBatch, columns: Columns) -> Iterator[tuple[Any, ...]]:

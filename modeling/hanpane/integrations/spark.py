@@ -127,6 +127,8 @@ def _tag_files(
             except InputError as error:
                 bad.add(path)
                 failed.add({path: str(error)})
+            reader.report(path)
+            reader.passed_over.clear()
 
     ready: list[pa.RecordBatch] = []
     count = 0

@@ -111,7 +111,7 @@ class Tagger:
         """Give one row for each mention, in the kind of table given: pandas, Polars, Arrow, datasets or a dict.
 
         Args:
-            column: Holds the texts. Offsets count within a cell, and an empty cell has no mentions.
+            column: Holds the texts. Offsets count within a cell, markup included, and an empty cell has no mentions.
             id_column: Becomes `document_id`. By default that is a column such as "id" or "pmid", else the row's
                 label in pandas, else its position, counted from 0.
         """
