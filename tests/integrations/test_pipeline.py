@@ -9,7 +9,9 @@ from transformers import BertConfig, BertForTokenClassification, BertTokenizer, 
 
 import hanpane.auto  # noqa: F401
 from hanpane import DEFAULT_MODEL, Tagger
-from hanpane.training.publishing import model_files
+from hanpane.runtimes.model_folder import ModelFolder
+from hanpane.runtimes.skimming import Skimmer
+from hanpane.training.publishing import model_files, publish_model
 
 from ..texts import ABSTRACTS
 from ..tiny import save_tiny_model
@@ -52,6 +54,23 @@ def test_the_export_runs_only_while_it_has_the_models_weights(ours):
     assert changed("We added urea.") == ours("We added urea.")
     changed.model.emitter[-1].bias.data[0] += 100
     assert changed("We added urea.") == []
+
+
+def test_a_model_on_the_hub_is_skimmed_and_runs_on_its_export(hub, tmp_path):
+    folder = shutil.copytree(DEFAULT_MODEL, tmp_path / "model")
+    ModelFolder(folder).save_skimmer(Skimmer(frozenset({"We", "added", "urea", "."}), 1))
+    publish_model(folder, "tester/skimming")
+    texts = ["We added urea.", *ABSTRACTS]
+    found = pipeline("ner", model="tester/skimming", aggregation_strategy="simple")(texts)
+    assert found[0] == []
+    assert [[e["score"] for e in row] for row in found] == [
+        [m.score for m in document.mentions] for document in Tagger(folder, runtime="onnx").tag(texts)
+    ]
+
+
+def test_the_model_stays_on_the_cpu_where_there_is_a_gpu(ours, monkeypatch):
+    monkeypatch.setattr("transformers.pipelines.base.is_torch_cuda_available", lambda: True)
+    assert pipeline("ner", model=ours.model, tokenizer=ours.tokenizer).device.type == "cpu"
 
 
 def test_given_words(ours):

@@ -16,9 +16,10 @@ from hanpane.errors import InputError
 from hanpane.models.configuration import HanPaNEConfig, Mention2VecConfig
 from hanpane.models.pipeline import MentionPipeline
 from hanpane.runtimes.loading import load_runtime
-from hanpane.runtimes.model_folder import EXPORT_FOLDER, ModelFolder
+from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.runtimes.settings import Settings
 from hanpane.runtimes.torch_loading import quiet_transformers
+from hanpane.runtimes.torch_runtime import TorchRuntime
 from hanpane.tagging.finder import Finder
 from hanpane.tagging.tagger import Tagger
 
@@ -30,6 +31,12 @@ class TaggerPipeline(MentionPipeline):
 
     tokenizer: Any
     _made: tuple[object, Tagger] | None = None
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """transformers would move the model to any GPU, and none has been measured to be faster than the export."""
+        if kwargs.get("device") is None and getattr(kwargs["model"], "hf_device_map", None) is None:
+            kwargs["device"] = kwargs["model"].device
+        super().__init__(*args, **kwargs)
 
     def __call__(self, inputs: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         options = {name: value for name, value in kwargs.items() if name not in ("batch_size", "num_workers")}
@@ -56,25 +63,21 @@ class TaggerPipeline(MentionPipeline):
         settings = Settings.from_config(vars(model.config))
         state = model.device, model.dtype, settings, [float(weights.sum()) for weights in model.parameters()]
         if self._made is None or self._made[0] != state:
-            if folder := _folder_with_export(model):
-                tagger = Tagger(
-                    Finder(settings, lexicon, load_runtime(folder, lexicon, "onnx", "cpu"), folder.skimmer())
-                )
+            folder = _folder_with_weights(self.tokenizer.folder, model)
+            if folder and model.device.type == "cpu" and folder.has_current_export():
+                runtime, threads = load_runtime(folder, lexicon, "onnx", "cpu"), None
             else:
-                tagger = Tagger(Finder.from_torch(model, lexicon), threads=1)
-            self._made = state, tagger
+                runtime, threads = TorchRuntime(model, lexicon), 1
+            self._made = state, Tagger(Finder(settings, lexicon, runtime, folder and folder.skimmer()), threads=threads)
         return self._made[1]
 
 
-def _folder_with_export(model: PreTrainedModel) -> ModelFolder | None:
-    """The folder that a model on the CPU came from, if the fast runtime there has exactly its weights."""
-    if model.device.type != "cpu" or not Path(model.name_or_path, EXPORT_FOLDER).is_dir():
-        return None
+def _folder_with_weights(path: Path | None, model: PreTrainedModel) -> ModelFolder | None:
+    """A folder's export and skimmer hold for a model only while it has exactly the weights there."""
     with suppress(InputError):
-        folder = ModelFolder(Path(model.name_or_path))
-        pairs = ((torch.tensor(folder.tensor(name)), weights) for name, weights in model.state_dict().items())
-        if folder.has_current_export() and all(stored.to(own.dtype).equal(own) for stored, own in pairs):
-            return folder
+        if folder := path and ModelFolder(path):
+            pairs = ((torch.tensor(folder.tensor(name)), weights) for name, weights in model.state_dict().items())
+            return folder if all(stored.to(own).equal(own) for stored, own in pairs) else None
     return None
 
 

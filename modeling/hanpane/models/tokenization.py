@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,13 @@ from .lexicon import LEXICON_FILE, NAMES_FILE, SPECIAL_WORDS, SPELLING_WIDTH, UN
 from .name_lists import NameLists
 from .words import word_key
 
+# Named here, they come from the Hub with the lexicon, under the caller's revision and token, for the pipeline to find.
+_FAST_RUNTIME_FILES = {
+    "skim_file": "skim.json",
+    "export_file": "onnx/export.json",
+    **{f"{graph}_graph_file": f"onnx/{graph}.onnx" for graph in ("words", "context", "spans")},
+}
+
 
 class HanPaNETokenizer(PreTrainedTokenizer):
     """One token for each fine word, with its spelling, the gaps around it and its place in known names.
@@ -22,7 +30,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
     """
 
     _auto_class = "AutoTokenizer"  # so that saving copies this code too
-    vocab_files_names = {"lexicon_file": LEXICON_FILE, "names_file": NAMES_FILE}  # noqa: RUF012
+    vocab_files_names = {"lexicon_file": LEXICON_FILE, "names_file": NAMES_FILE, **_FAST_RUNTIME_FILES}  # noqa: RUF012
     model_input_names = ["input_ids", "attention_mask", "char_ids", "spacing_ids", "name_places"]  # noqa: RUF012
 
     def __init__(
@@ -38,6 +46,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
                 raise ValueError(f"The tokenizer needs a `lexicon`, or a model folder that has {LEXICON_FILE}.")
             lexicon = Lexicon.load(lexicon_file, NameLists.load(names_file) if names_file else None)
         self.lexicon = lexicon
+        self.folder = lexicon_file and Path(lexicon_file).parent
         self._tokens = [*SPECIAL_WORDS, *lexicon.words]
         pad_token, unk_token = SPECIAL_WORDS
         super().__init__(**{**kwargs, "pad_token": pad_token, "unk_token": unk_token, "split_special_tokens": True})
