@@ -95,3 +95,11 @@ def test_a_cp1252_console(options):
     command = [sys.executable, "-m", "hanpane", "tag", *options]
     result = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert (result.returncode, result.stderr) == (0, b"") and result.stdout
+
+
+def test_export_does_not_write_through_a_link_to_the_weights():
+    Path("model/onnx").mkdir(parents=True)
+    Path("model/model.safetensors").write_text("weights")
+    Path("model/onnx/words.onnx").symlink_to("../model.safetensors")
+    with pytest.raises(SystemExit, match="is an input"):
+        main(["export", "model"])

@@ -11,7 +11,7 @@ from hanpane.errors import InputError
 from hanpane.formats import read_documents
 from hanpane.formats.sources import source
 
-from .packing import column, pdf_of, tarred, word_of, zipped
+from .packing import SCAN, column, pdf_of, tarred, word_of, zipped
 
 PDF = pdf_of(column(50, 700, "Urea."))
 FILES = {
@@ -98,3 +98,16 @@ def test_a_table_of_unnamed_prose_is_not_passed_over(tmp_path):
     (tmp_path / "b.csv").write_text("1,We added some urea.\n2,Then we dried it.\n")
     with pytest.raises(InputError, match=r"b\.csv: no column is called"):
         list(read_documents(tmp_path))
+
+
+def test_a_document_that_is_passed_over_is_named_with_what_to_do(tmp_path, caplog):
+    for name, content in {
+        "a.txt": "Urea.",
+        "b.rtf": r"{\rtf1 Urea}",
+        "c.pdf": pdf_of([SCAN]),
+        "d.cif": "data_",
+    }.items():
+        (tmp_path / name).write_text(content)
+    assert [document.id for document in read_documents(tmp_path)] == ["a.txt"]
+    (warning,) = caplog.messages
+    assert all(words in warning for words in ("b.rtf, c.pdf, d.cif", "save it as .docx", "run OCR"))

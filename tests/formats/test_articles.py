@@ -148,3 +148,43 @@ def test_a_web_page_may_declare_its_encoding(read):
 def test_a_cut_off_or_too_deep_page_is_refused(samples, refusal):
     assert "cut off" in refusal("a.html", (samples / "page.html").read_text("utf-8")[:-200])
     assert "256 levels" in refusal("a.html", "<div>" * 5000 + "urea")
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (
+            r"<span>\({\rm{NH}}_{4}^{+}\)</span> and \(\hbox {TiO}_{2}\), $$\mathrm{CO}_2$$ at $5",
+            "NH4+ and TiO2, CO2 at $5",
+        ),
+        (r'<script type="math/tex">\mathrm{SO_2}</script> gas', "SO2 gas"),
+        (r'<span class="MathJax_SVG"><math><mi>Ar</mi></math></span><script type="math/tex">Ar</script>', "Ar"),
+        (
+            'ethanol<sup>[</sup><a href="#b"><sup>1</sup></a><sup>,</sup><a><sup>2</sup></a><sup>]</sup>',
+            "ethanol [1,2]",
+        ),
+        ("NO<button>2</button> and <button>compound 5</button></p><button>Share</button>", "NO [2] and compound 5"),
+        ('urea<span hidden>benzene</span><span style="display: none">xylene</span>', "urea"),
+        ("SO<span><sup>2−</sup><br><sub>4</sub></span> in H<span><sup></sup><br><sub>2</sub></span>O", "SO42− in H2O"),
+        ("urea</p><h2>Related articles</h2>" + "More. " * 80, "urea\n" + "More. " * 79 + "More."),
+        ("urea</p><h2>Cited By (1)</h2><h3>On cobalt</h3><h2>Notes</h2>", "urea\nNotes"),
+    ],
+)
+def test_the_habits_of_publishers_pages(read, markup, text):
+    assert read("a.html", f"<p>{markup}")[0].text == text
+
+
+def test_a_patents_web_page_gives_the_patent_alone(read):
+    page = """<meta name="DC.title" content="Dry urea"><h1>US1B2 - Dry urea</h1>
+    <dd itemprop="publicationNumber">US1B2</dd>
+    <section><h2>Concepts</h2>water</section>
+    <section itemprop="description"><h2>Description</h2>
+    <div><heading>Example 1</heading>Use CaCl<sub>2</sub>.</div></section>
+    <section itemprop="claims"><h2>Claims (1)</h2><div>1. Urea.</div></section><table><td>US2<td>Dry thiourea</table>"""
+    (patent,) = read("a.html", page)
+    assert patent.id == "US1B2"
+    assert parts(patent) == [
+        ("title", "Dry urea"),
+        ("description / Example 1", "Example 1\nUse CaCl2."),
+        ("claims", "1. Urea."),
+    ]

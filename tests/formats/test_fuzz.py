@@ -112,6 +112,10 @@ CONTAINED = {
     ),
     "a.docx": ("On urea", lambda text: word_of(paragraph(run(text)) + BODY, styles=STYLES)),
     "a.nxml": (" ".join(BOTH), lambda body: f"<article><body><p>{body}</p></body></article>".encode()),
+    "a.html": (
+        " ".join([*BOTH, r"\(H_2\) $$\ce{SO4^2-}$$ <span><sup>+</sup><br><sub>4</sub></span> <sup>[</sup>"]),
+        lambda body: f"<p>{body}".encode(),
+    ),
     "a.csv": (" ".join(BOTH), lambda cell: f"text\n{cell}\n".encode()),
     "a.zip": ("urea", lambda text: zipped({"a.txt": text, "b.zip": zipped({"c.txt": text})})),
     "a.tar": ("urea", lambda text: tarred({"a.txt": text, "β" * 99: text}, "w")[:4096]),

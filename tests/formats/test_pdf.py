@@ -111,3 +111,22 @@ def test_line_ends(mended):
     line, following = mended.replace("~", "-|").replace(" |", "|").replace("2,|", "-2,|").split("|")
     joined = Mender(f"nickel is well-known {line}\n{following}").before(line, following) + following
     assert joined.lstrip("-") == mended.replace("|", "").replace("~", "")
+
+
+def test_cells_that_are_drawn_as_one_are_kept_apart(read):
+    rows = [f"BT /F 10 Tf 50 {y} Td [(sodium) -9000 (chloride)] TJ ET " for y in (700, 688)]
+    assert read("a.pdf", pdf_of(rows))[0].text == "sodium\tchloride\nsodium\tchloride"
+
+
+def test_a_wide_line_does_not_run_on_into_a_column(read):
+    wide = drawn(50, 740, "Somebody and Somebody Else, of the Institute for the Study of Sodium")
+    body = ["Chloride was taken up in some warm", "water, and left to stand for an hour."]
+    assert read("a.pdf", pdf_of([wide], column(50, 700, *body)))[0].text.split("\n")[1] == " ".join(body)
+
+
+def test_references_are_named_and_their_dois_are_not_the_papers(read):
+    lines = ["Urea.", "References", "1. On neon. 10.5555/1", "2. On argon. 10.5555/2", "Methods", "Salt."]
+    (document,) = read("a.pdf", pdf_of([drawn(50, 700 - 40 * place, line) for place, line in enumerate(lines)]))
+    named = [(section.name, document.text[section.start : section.end]) for section in document.sections]
+    assert named == [(None, "Urea."), ("references", "\n".join(lines[1:4])), (None, "Methods\nSalt.")]
+    assert "doi" not in document.metadata

@@ -10,6 +10,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from pathlib import Path
 
+    from hanpane.formats import refuse_overwriting
+    from hanpane.runtimes.model_folder import EXPORT_FOLDER
+
+    model = Path(args.model)
+    # A link in the subfolder is written through.
+    refuse_overwriting((model / EXPORT_FOLDER).glob("*"), filter(Path.is_file, model.glob("*")))
+
     from hanpane.runtimes.export import export
 
-    export(Path(args.model))
+    export(model)

@@ -10,8 +10,8 @@ from hanpane.formats.sources.source import Malformed, check_size
 
 _ID_SEPARATOR = re.compile(r"[|;]|[,+](?=\s*(?:MESH:|OMIM:|[CD][0-9]{6}))")
 _BARE_MESH_ID = re.compile(r"[CD](?:[0-9]{6}|[0-9]{9})")
-_REFERENCES = re.compile(
-    r"(?i)(?:^| / )[\d. ]*(?:(?:notes and )?references(?: and notes| cited)?|bibliography|literature cited):?(?:$| / )"
+REFERENCES_HEADING = re.compile(
+    r"(?i)[\d. ]*(?:(?:notes and )?references(?: and notes| cited)?|bibliography|literature cited):?"
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH_NAME = re.compile(rf"\b(?:{'|'.join(_MONTHS)})", re.IGNORECASE | re.ASCII)
@@ -29,6 +29,9 @@ class Part(NamedTuple):
     name: str | None
     text: str
     kind: str | None = None
+
+    def is_under(self, heading: re.Pattern[str]) -> bool:
+        return any(map(heading.fullmatch, (self.name or "").split(" / ")))
 
 
 def join_parts(document_id: str, parts: Iterable[Part | tuple[str | None, str]], **metadata: str | None) -> Document:
@@ -55,7 +58,7 @@ def join_parts(document_id: str, parts: Iterable[Part | tuple[str | None, str]],
 
 
 def without_references(parts: list[Part]) -> list[Part]:
-    return [part for part in parts if not _REFERENCES.search(part.name or "")]
+    return [part for part in parts if not part.is_under(REFERENCES_HEADING)]
 
 
 def iso_date(text: str) -> str:

@@ -22,6 +22,7 @@ from hanpane.formats.sources.source import (
     Options,
     Source,
     UnknownKind,
+    Unsupported,
     open_member,
     open_source,
 )
@@ -90,6 +91,7 @@ class Reader:
             raise HanpaneError(f"unknown input format {format!r}; choose from {', '.join(INPUT_FORMATS)}")
         self.options, self.format = options, format
         self.passed_over: list[str] = []
+        self._advice: set[str] = set()
         self._files_read = 0
 
     def list_folder(self, folder: Path, exclude: Iterable[Place | None] = ()) -> list[Path]:
@@ -128,16 +130,23 @@ class Reader:
         if self.passed_over and not (
             self.options.annotated and all(map(_is_no_document, map(PurePath, self.passed_over)))
         ):
-            logger.warning("%s: passed over what is no document to read: %s", place, self._listing())
+            logger.warning("%s: passed over what cannot be read as a document: %s", place, self._listing())
 
     def _listing(self, opening: str = "") -> str:
         names = sorted(self.passed_over)
         rest = Counter(PurePath(name).suffix.lower() or "without a suffix" for name in names[_MOST_LISTED:])
         counts = [f"{count} more {suffix}" for suffix, count in rest.most_common(_MOST_LISTED)]
         listed = ", ".join(name if name.isprintable() else repr(name) for name in (*names[:_MOST_LISTED], *counts))
-        return opening + listed if names else ""
+        return opening + listed + "".join(f" ({advice})" for advice in sorted(self._advice)) if names else ""
 
     def _read(self, source: Source, in_folder: bool) -> Iterator[Document]:
+        try:
+            yield from self._documents(source, in_folder)
+        except Unsupported as error:
+            self._advice.add(str(error))
+            raise
+
+    def _documents(self, source: Source, in_folder: bool) -> Iterator[Document]:
         format = self._format_of(source, in_folder)
         if format in ARCHIVE_FORMATS:
             yield from self._read_archive(source, format)

@@ -18,6 +18,7 @@ _MAX_NAME = 300
 _CITATION_TYPES = ("bibr", "fn", "table-fn", "foot", "aff", "author-notes", "corresp")
 _BONDS = {"sbnd": "–", "dbnd": "=", "tbnd": "≡", "rad": "•", "[double bond": "=", "[triple bond": "≡", "[radical": "•"}
 _BREAKS = re.compile(f"{_BREAK}[ {_BREAK}]*")
+_REACTION_SIGN = re.compile(r"\+(?=[\d./]*[(\[]?[A-Z])|[→⟶⇌⇄↔]")
 _RAISED_STYLE = re.compile(r"(?i)(?:^|[\s_:-])su(?:(p)(?:er)?|b)(?:script)?(?:$|[\s;_])")
 _INLINE, _SUBSCRIPT = Role.INLINE, Role.SUBSCRIPT
 
@@ -58,6 +59,11 @@ def _line_break(match: re.Match[str]) -> str:
     if before[-1:] in f"{LINE}{_TAB}" or after in f"{LINE}{_TAB}" or re.search(r"\S[-‐]\Z", before):
         return ""
     return " " if before[-1] in ",;:./" or after == "(" else "; "
+
+
+def _as_reaction(formula: str) -> str:
+    """Formulas come without spaces, and "CO2+H2" would hold an ion."""
+    return _REACTION_SIGN.sub(r" \g<0> ", formula)
 
 
 class _Flattener:
@@ -259,10 +265,10 @@ class _Flattener:
                 self.block(child, group)
 
     def mathml(self, element: Element, _: Element) -> None:
-        self._out.append(from_mathml(element))
+        self._out.append(_as_reaction(from_mathml(element)))
 
     def tex(self, element: Element, _: Element) -> None:
-        self._out.append(from_tex(exact_text(element), math=True))
+        self._out.append(_as_reaction(from_tex(exact_text(element), math=True)))
 
     def alternatives(self, element: Element, _: Element) -> None:
         forms = [form for form in element if role_of(form.tag) is not Role.PICTURE and local_name(form) != "graphic"]

@@ -13,6 +13,10 @@ CONTROL = re.compile("[\x00-\x08]")
 _MARKS = re.compile(f"[{RAISED}{POWER}{CITED}{END}{AFTER_SUBSCRIPT}]")
 _SCRIPT = re.compile(f"([{RAISED}{POWER}{CITED}])([^{END}]*){END}")
 _NEXT_CITATION = re.compile(f"{END}(?:([,;–−-]? ?)|{RAISED}([,;–−-]? ?){END}){CITED}")
+# Publishers raise a citation's brackets apart from its numbers.
+_RAISED_BRACKETS = re.compile(
+    rf"{RAISED}[\[(]{END}((?:[{RAISED}{CITED}][\w,;–− -]{{1,40}}{END} ?){{1,40}}){RAISED}[\])]{END}"
+)
 
 _NUMBER = r"(?:S?\d{1,3}(?: ?\(?[a-z]\)?)?|[a-z]|[*†‡§¶#]+)"
 REFERENCE = re.compile(rf"{_NUMBER}(?: ?[,;–−-] ?{_NUMBER})*[,)]?")
@@ -54,6 +58,8 @@ def lowered(text: str) -> str:
 def settle(text: str) -> str:
     """Write out every marked script."""
     if END in text:
+        if f"{RAISED}[{END}" in text or f"{RAISED}({END}" in text:
+            text = _RAISED_BRACKETS.sub(lambda match: raised(match[1].replace(CITED, RAISED), CITED), text)
         if CITED in text:
             text = _join_citations(text)
         pieces = _SCRIPT.split(_join_halves(text))

@@ -18,6 +18,17 @@ _TOKEN = re.compile(
 _ESCAPED = {"\\": " ", ",": " ", ";": " ", ":": " ", "!": "", "-": "", "/": "", "@": ""}
 _MATH_EDGES = ("$", r"\(", r"\)", r"\[", r"\]")
 _TEXT_COMMANDS = ("text", "mbox", "hbox", "textrm", "textit", "textbf")
+# mhchem needs no braces: SO4^2-, H_2O.
+_CE_SCRIPT = re.compile(r"\^(\d+[-+]?|[-+])|_(?=\d)")
+# Zotero writes these for signs that mean something to TeX or HTML.
+_SIGNS = {
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textunderscore": "_",
+    "textquotesingle": "'",
+    "sqrt": "√",
+}
 _DOCUMENT = re.compile(r"(?s)\\begin\{document\}(.*)")
 
 
@@ -73,7 +84,9 @@ def _piece(token: str, tokens: list[str], math: bool, depth: int) -> str:
         return "".join(token.split()).replace("&", " ") if math else token.replace("---", "—").replace("--", "–")
     if name in ("frac", "dfrac", "tfrac"):
         return fraction(argument(), argument())
-    if name in _TEXT_COMMANDS or name == "ce":
+    if name in ("ce", "ch"):
+        return _CE_SCRIPT.sub(lambda script: raised(script[1], POWER) if script[1] else "", argument(math=False))
+    if name in _TEXT_COMMANDS:
         return argument(math=False)
     return _symbol(token.rstrip() or token) if name else " "
 
@@ -88,8 +101,8 @@ def _symbol(command: str) -> str:
     name = command[1:]
     if len(name) == 1 and not name.isalpha():
         return _ESCAPED.get(name, name)
-    if name == "sqrt":
-        return "√"
+    if name in _SIGNS:
+        return _SIGNS[name]
     from pylatexenc.latex2text import LatexNodes2Text
 
     converter = LatexNodes2Text()

@@ -8,6 +8,7 @@ import webencodings
 from lxml import etree
 
 from hanpane.documents import Document
+from hanpane.formats.articles.html_formulas import mark_formulas
 from hanpane.formats.articles.html_tree import parse_html, without_markup
 from hanpane.formats.articles.markup import flatten, plain_text
 from hanpane.formats.building import Part, find_doi, iso_date, join_parts, without_references
@@ -24,7 +25,6 @@ _NEVER_TEXT = (
     "svg",
     "iframe",
     "nav",
-    "button",
     "select",
     "textarea",
     "dialog",
@@ -36,6 +36,13 @@ _FURNITURE = re.compile(
     r"|contentinfo|search|(?:site|page)-?(?:header|footer))(?:$|[\s_-])"
 )
 _REFERENCES = re.compile(r"(?i)(?:^|[\s_-])(?:references|ref-?list|bibliography|biblist)(?:$|[\s_-])")
+_OTHER_WORKS = re.compile(
+    r"(?i)(?:(?:this article is )?cited by|citing (?:literature|articles)|author information|rights and permissions"
+    r"|(?:similar|related|recommended) (?:articles|documents|content.*)|people also read)(?: \(\d+\))?"
+)
+_PARAGRAPH = 400
+_HIDDEN = re.compile(r"display: ?none")
+_PATENT_PARTS = ("abstract", "description", "claims")
 _REFERENCE_ID = re.compile(r"(?i)(?:cit|ref|bib|CR|[BR])[a-z_-]{0,8}\d")
 _FOR_OTHER_EYES = re.compile(r"sr-only|visually-hidden|screen-reader|MathJax_Preview|katex-html|^MathJax(?: |$)")
 _DATES = ("citation_publication_date", "citation_online_date", "citation_date", "dc.date", "prism.publicationdate")
@@ -56,14 +63,26 @@ def read(source: Source) -> Iterator[Document]:
     stated = {meta.get("name", meta.get("property", "")).lower(): meta.get("content", "") for meta in page.iter("meta")}
     title = without_markup(stated.get("citation_title") or stated.get("dc.title") or "").strip()
     fallback_title = plain_text(page.find("head/title"))
+    mark_formulas(page)
+    for button in page.iter("button"):
+        # In a sentence, it is a link to a compound, figure or reference.
+        button.tag = "a" if next(button.iterancestors("p"), None) is not None else "nav"
     etree.strip_elements(page, *_NEVER_TEXT, with_tail=False)
-    parts = _article(page, title)
+    number, patent = _patent(page)
+    parts = [Part("title", title), *patent] if patent else _article(page, title)
     if not parts:
         raise UnknownKind("the page has no text; if scripts fill it, save it from a browser as a complete page")
     doi = find_doi(" ".join(stated.get(name, "") for name in ("citation_doi", "dc.identifier", "prism.doi")))
     date = max((iso_date(stated.get(name, "")) for name in _DATES), key=len)
     title = title or ("" if parts[0].name == "title" else fallback_title)
-    yield join_parts(doi or source.name, parts, title=title, doi=doi, date=date)
+    yield join_parts(number or doi or source.name, parts, title=title, doi=doi, date=date)
+
+
+def _patent(page: Element) -> tuple[str, list[Part]]:
+    """Google Patents labels a patent's number and parts. The rest of its page is about other patents."""
+    number = plain_text(page.find(".//dd[@itemprop='publicationNumber']"))
+    sections = ((name, page.findall(f".//section[@itemprop='{name}']/div")) for name in _PATENT_PARTS if number)
+    return number, [part for name, content in sections for part in flatten(content, name)]
 
 
 def _article(page: Element, title: str) -> list[Part]:
@@ -80,8 +99,13 @@ def _article(page: Element, title: str) -> list[Part]:
         _drop_what_precedes(heading, root)
         _empty(heading)
     _prune(root)
-    parts = without_references(flatten([root], untitled="body"))
+    parts = [part for part in without_references(flatten([root], untitled="body")) if not _lists_other_works(part)]
     return [Part("title", title), *parts] if title else parts
+
+
+def _lists_other_works(part: Part) -> bool:
+    """A box with such a heading may interrupt the article, whose paragraphs then seem to stand under it."""
+    return part.is_under(_OTHER_WORKS) and max(map(len, part.text.split("\n"))) < _PARAGRAPH
 
 
 def _drop_what_precedes(heading: Element, root: Element) -> None:
@@ -108,13 +132,31 @@ def _prune(root: Element) -> None:
                 _empty(element)
         elif is_list and len(element) and (_is_menu(element) or _lists_references(element)):
             _empty(element)
-    for element in list(root.iterfind(".//span[@class]")):
-        if _FOR_OTHER_EYES.search(element.get("class", "")) and element.find(".//math") is None:
-            _empty(element)
+    for element in [span for span in root.iter("span") if span.attrib and _is_unseen(span)]:
+        _empty(element)
+    for line_break in list(root.iterfind(".//span/br")):
+        _unstack(line_break)
     for table in root.iter("table"):
         # Older pages lay out figures, and even the whole article, with tables.
         if next(table.iterdescendants("h1", "h2", "h3", "table"), None) is not None or _has_one_cell(table):
             table.tag = "div"
+
+
+def _is_unseen(span: Element) -> bool:
+    """Such as a tooltip. Hidden blocks stay, since sites fold whole sections and tables away."""
+    is_hidden = ("hidden" in span.attrib or _HIDDEN.search(span.get("style", ""))) and _LENGTH(span) < _PARAGRAPH
+    if not (is_hidden or _FOR_OTHER_EYES.search(span.get("class", ""))):
+        return False
+    return next(span.iter("math", "tex-math", "table"), None) is None
+
+
+def _unstack(line_break: Element) -> None:
+    """Wikis set a charge above a subscript with a line break."""
+    above, below = line_break.getprevious(), line_break.getnext()
+    if above is not None and below is not None and (above.tag, below.tag) == ("sup", "sub") and not line_break.tail:
+        above.tail, below.tail = below.tail, above.tail
+        line_break.getparent().replace(line_break, below)
+        below.addnext(above)
 
 
 @lru_cache(maxsize=1024)

@@ -28,7 +28,7 @@ _FURTHER_TEXT = re.compile(
 _BIBLIOGRAPHIC = re.compile(
     r"(?:book|group|first)*(?:authors?|editors?)(?:fullnames|withaffiliations|string)?|affiliations?|funding.*|sponsors?"
     r"|(?:correspondence|reprint|publisher|email)?address(?:es)?|(?:cited)?references|citation|(?:author|index)?keywords(?:plus)?"
-    r"|meshterms|(?:manual|automatic)tags|(?:abbreviated)?(?:source|journal|publication|series|bookseries|short)title|journal(?:/book)?"
+    r"|meshterms|(?:manual|automatic)tags|(?:abbreviated)?(?:source|journal|publication|series|bookseries|short|container|collection)title|journal(?:/book)?"
     r"|source|publisher|conference(?:name|title|location|sponsor|host)|copyright|rights|licen[cs]e|inventors?|assignees?"
     r"|applicants?|owners?|openaccess.*|woscategories|researchareas|chemicals/cas|fileattachments"
 )

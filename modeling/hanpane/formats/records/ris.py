@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from hanpane.documents import Document
 from hanpane.formats.building import find_doi, iso_date
 from hanpane.formats.records.columns import kept_fields, reference
-from hanpane.formats.records.tagged_lines import ended_records
+from hanpane.formats.records.tagged_lines import Record, ended_records
 from hanpane.formats.sources.source import Source
 
-_FIELD = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |\s*$)")
+# A word processor leaves no-break spaces and dashes, and a field that is not seen would be lost.
+_FIELD = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -21,6 +22,12 @@ def read(source: Source) -> Iterator[Document]:
             record.first("TI", "T1", "CT", "BT"),
             abstract if second in abstract else f"{abstract}\n{second}".strip(),
             doi=doi,
-            date=iso_date(record.first("PY", "Y1", "DA")),
+            date=_date(record),
         )
         yield kept_fields(document, source.options, lambda tag: "; ".join(record.get(tag.upper(), ())))  # noqa: B023
+
+
+def _date(record: Record) -> str:
+    """DA may be the day of publication, or that of the export."""
+    stated, other = iso_date(record.first("PY", "Y1")), iso_date(record.first("DA"))
+    return other if other.startswith(stated) else stated

@@ -9,7 +9,7 @@ from hanpane.formats.records.columns import kept_fields, reference
 from hanpane.formats.records.tagged_lines import ended_records
 from hanpane.formats.sources.source import Source
 
-_FIELD = re.compile(r"([A-Z][A-Z0-9])(?: |\s*$)")
+_FIELD = re.compile(r"([A-Z][A-Z0-9])(?:[ \xa0]|\s*$)")
 
 
 def read(source: Source) -> Iterator[Document]:

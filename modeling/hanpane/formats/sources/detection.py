@@ -5,7 +5,15 @@ from pathlib import PurePath
 
 from hanpane.formats.catalogue import uncompressed_name
 from hanpane.formats.sources.companions import annotations_beside
-from hanpane.formats.sources.source import OLE_MARK, ZIP_MARK, Malformed, Source, UnknownKind, not_in_encoding
+from hanpane.formats.sources.source import (
+    OLE_MARK,
+    ZIP_MARK,
+    Malformed,
+    Source,
+    UnknownKind,
+    Unsupported,
+    not_in_encoding,
+)
 
 
 def _by(groups: dict[str, str]) -> dict[str, str]:
@@ -50,7 +58,7 @@ _FORMAT_OF_START = {
     "pubtator": r"[^|\t\n]+\|[tT]\|",
     "medline": r"PMID- *[0-9]",
     "ris": r"(?:.*\n){0,10}?TY  ?- [A-Za-z]+\s*\n",
-    "wos": r"FN .*\s+VR [0-9]|PT [A-Z]\s*\n[A-Z]{2} ",
+    "wos": r"FN[ \xa0].*\s+VR\s[0-9]|PT [A-Z]\s*\n[A-Z]{2} ",
     "bibtex": r"(?:.*\n){0,20}?\s*@[A-Za-z]+ *\{[^\n={}]*,\s*[\w-]+\s*=",
 }
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".rst")
@@ -62,8 +70,19 @@ _OTHER_DOCUMENTS = _by(
         "slides": ".ppt .pptx .odp",
         "a web archive": ".mht .mhtml .webarchive",
         "an e-book": ".epub",
+        "LaTeX": ".tex",
     }
 )
+_STRUCTURE_SUFFIXES = (".mol", ".mol2", ".sdf", ".rxn", ".cif", ".pdb", ".xyz", ".smi", ".cdx", ".cdxml")
+# As plain text, these would be tagged with their field codes and authors.
+_UNREAD_OF_START = {
+    r"%0 [A-Z].*\s+%[A-Z0-9] |(?:<\?xml[^>]*>\s*)?<xml>\s*<records\b": (
+        "EndNote's own export cannot be read; export RIS"
+    ),
+    r"(?:HHHHHT.*\s+)?PATN\s+WKU |(?s:.{0,300})<!DOCTYPE (?:PATDOC|patent-application-publication)\b": (
+        "the USPTO's formats from before 2005 cannot be read; save the patent's web page instead"
+    ),
+}
 
 
 def detect_format(source: Source, *, in_folder: bool = False) -> str:
@@ -79,6 +98,8 @@ def detect_format(source: Source, *, in_folder: bool = False) -> str:
     if head.count("\0") > 2 + len(head) // 5:
         is_known = suffix in (*_FORMAT_OF_SUFFIX, ".txt", ".xml", ".nxml", ".json", ".tsv")
         raise (Malformed if is_known else UnknownKind)(not_in_encoding(source.encoding))
+    if cause := next((cause for start, cause in _UNREAD_OF_START.items() if re.match(start, head[:8192])), None):
+        raise Unsupported(cause)
     format = _text_format(source, head, name, in_folder)
     if format == "text" and in_folder and (suffix not in _TEXT_SUFFIXES or (not suffix and "\0" in head)):
         raise UnknownKind("it is of no known kind")
@@ -88,7 +109,9 @@ def detect_format(source: Source, *, in_folder: bool = False) -> str:
 def _binary_format(source: Source, suffix: str) -> str | None:
     head = source.head
     if kind := "RTF" if head.startswith(b"{\\rtf") else _OTHER_DOCUMENTS.get(suffix):
-        raise UnknownKind(f"{kind} cannot be read; save it as .docx, HTML, PDF or text")
+        raise Unsupported(f"{kind} cannot be read; save it as .docx, HTML, PDF or text")
+    if suffix in _STRUCTURE_SUFFIXES:
+        raise UnknownKind("this file holds structures, not text; to tag it all the same, add --format text")
     if head.startswith(b"%PDF-"):
         return "pdf"
     if head.startswith(b"PAR1\x15"):
@@ -100,7 +123,7 @@ def _binary_format(source: Source, suffix: str) -> str | None:
         return ("docx" if b"word/" in head else "xlsx") if is_office else "zip"
     if head.startswith(OLE_MARK):
         if suffix != ".xls":
-            raise UnknownKind("an old office document cannot be read; save it as .docx or .xlsx")
+            raise Unsupported("an old office document cannot be read; save it as .docx or .xlsx")
         return "xlsx"
     return "tar" if head[257:262] == b"ustar" and head[262:263] in b"\0 " and b"\0" in head[:257] else None
 

@@ -35,6 +35,10 @@ class UnknownKind(Malformed):
     """The file may be sound, but is not of a kind that holds documents to read."""
 
 
+class Unsupported(UnknownKind):
+    """A document that cannot be read as it is. Where it is passed over, the user is still told what to do."""
+
+
 class NotADocument(InputError):
     """An `UnknownKind` with its file's name. In a folder or an archive, such a file is passed over."""
 

@@ -13,14 +13,18 @@ from hanpane.documents import Block, Document, Section
 from hanpane.formats.articles.pdf.lines import read_lines
 from hanpane.formats.articles.pdf.order import Page, drop_line_numbers, drop_running_heads, in_reading_order
 from hanpane.formats.articles.pdf.paragraphs import Mender, Paragraph, paragraphs_of
-from hanpane.formats.articles.scripts import settle
-from hanpane.formats.building import find_doi
-from hanpane.formats.sources.source import Malformed, Source, check_size
+from hanpane.formats.articles.scripts import CONTROL, settle
+from hanpane.formats.building import REFERENCES_HEADING, find_doi
+from hanpane.formats.sources.source import Malformed, Source, Unsupported, check_size
 
 _TAIL_BYTES = 4096
 # A scanned page may still have a library's stamp, or a running head, as text.
 _STAMP = 200
 _HEADING_SIZE, _MAX_HEADING = 1.15, 300
+_AFTER_REFERENCES = re.compile(
+    r"(?i)\W*(?:(?:online |materials and )?methods|experimental|acknowledge?ments?|appendix|supplementary "
+    r"|supporting |figure legends|chapter \d|(?:table|fig(?:ure|\.)|scheme) S?\d)"
+)
 logger = logging.getLogger("hanpane")
 
 
@@ -38,10 +42,10 @@ def read(source: Source) -> Iterator[Document]:
             raise Malformed(f"the PDF cannot be read: {error}") from None
     source.number = None
     if all(page.is_picture or not (page.lines or page.turned) for page in pages):
-        raise Malformed("the PDF has no text; if it is a scan, run OCR on it first")
+        raise Unsupported("a PDF without text cannot be read; if it is a scan, run OCR on it first")
     if pictures := ", ".join(str(page.number) for page in pages if page.is_picture):
         logger.warning("%s, page %s: a picture without text; if it is a scan, run OCR on it", source.label, pictures)
-    doi = find_doi(" ".join([stated.get("Subject", ""), *(run.text for line in pages[0].lines for run in line)]))
+    doi = find_doi(stated.get("Subject", "")) or _printed_doi(pages[0])
     drop_running_heads(pages)
     for page in pages:
         drop_line_numbers(page)
@@ -49,7 +53,7 @@ def read(source: Source) -> Iterator[Document]:
     document = _document(source.name, paragraphs_of(pages))
     _add_title(document, stated.get("Title", ""))
     if doi:
-        document.metadata["doi"] = re.sub("[\x00-\x1f].*", "", doi)
+        document.metadata["doi"] = doi
     yield document
 
 
@@ -68,6 +72,12 @@ def _pages(pdf: Any, source: Source) -> Iterator[Page]:
         page.close()
 
 
+def _printed_doi(page: Page) -> str:
+    """Of several, some are those of cited works."""
+    found = {find_doi(CONTROL.split(run.text)[0]) for line in page.lines for run in line if "10." in run.text} - {""}
+    return found.pop() if len(found) == 1 else ""
+
+
 def _is_picture(page: Any, area: float, characters: int) -> bool:
     """Whether images cover most of it or, without any text, whether anything is drawn, as outlined letters are."""
     if not characters:
@@ -83,14 +93,20 @@ def _document(name: str, paragraphs: list[Paragraph]) -> Document:
     document = Document(name, "")
     texts: list[str] = []
     end = 0
+    part = None
     for paragraph in paragraphs:
         lines = [mender.before(run.text, below.text) for (_, run), (_, below) in pairwise(paragraph.lines)]
         lines.append(paragraph.lines[-1][1].text + "\n")
         start = end
+        # What follows the references cannot always be told from them, so they are named and not left out.
+        if REFERENCES_HEADING.fullmatch(paragraph.lines[0][1].text.strip("■ ")):
+            part = "references"
+        elif part and _AFTER_REFERENCES.match(lines[0]):
+            part = None
         for page, group in groupby(zip(paragraph.lines, lines, strict=True), key=lambda pair: pair[0][0]):
             texts.append(settle("".join(line for _, line in group)))
-            if not document.sections or document.sections[-1].page != page:
-                document.sections.append(Section(end, end, page=page))
+            if not document.sections or (document.sections[-1].name, document.sections[-1].page) != (part, page):
+                document.sections.append(Section(end, end, part, page))
             end += len(texts[-1])
             document.sections[-1].end = end - texts[-1].endswith("\n")
         last = document.blocks[-1] if document.blocks else None

@@ -22,7 +22,7 @@ _ODD = re.compile(f"[{''.join(map(chr, _CHARACTERS))}\ud800-\udfff]")
 # Inside a run of small letters, nothing is raised and no cell begins.
 _EDGE = re.compile(r"[^a-z\s]|(?<![a-z])[a-z]|[a-z](?![a-z])")
 # As shares of the height of the type.
-_WORD_GAP, _PIECE_GAP, _RISE, _DROP = 0.14, 0.8, 0.15, 0.06
+_WORD_GAP, _PIECE_GAP, _RISE, _DROP, _ADVANCE = 0.14, 0.8, 0.15, 0.06, 0.6
 
 
 @dataclass(slots=True)
@@ -127,12 +127,13 @@ class _Page:
         if end - start > 3 and abs(end_y - baseline) > abs(end_x - left):
             return
         size = self._size(start)
-        if pdfium.FPDFText_CountRects(handle, start, end - start) > 1:
+        # TeX draws a table's row as one object, and then only its width gives the gaps away.
+        if end_x - left > _ADVANCE * size * (end - start) or pdfium.FPDFText_CountRects(handle, start, end - start) > 1:
             last, last_x = start, left
             for edge in _EDGE.finditer(text, start + 1, end):
                 index = edge.start()
                 origin(handle, index, x, y)
-                if abs(y.value - baseline) > 0.4 or x.value - last_x > size * (index - last + 1) * 0.6:
+                if abs(y.value - baseline) > 0.4 or x.value - last_x > size * (index - last + 1) * _ADVANCE:
                     yield self._run(start, index, left, baseline, size)
                     start, left, baseline, size = index, x.value, y.value, self._size(index)
                 last, last_x = index, x.value

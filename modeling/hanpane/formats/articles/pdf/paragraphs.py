@@ -10,6 +10,7 @@ from hanpane.formats.articles.pdf.lines import Line, Run
 from hanpane.formats.articles.pdf.order import Page
 
 _FINISHED = re.compile(r"[.:!?][)”’\"]?(?:\x03[^\x06]*\x06)?\Z")
+_OPENING = re.compile(r"(?:\d[\d.]* )?[A-Z][a-z]*[ :]")
 _WORD = re.compile(r"[a-z]+(?:-[a-z]+)?")
 _LAST_WORD, _FIRST_WORD = re.compile(r"[A-Za-z]*(?=-\Z)"), re.compile(r"[a-z]*")
 _PREFIX = re.compile(r".?|.*[A-Z]|(?i:tert|sec|cis|trans|ortho|meta|para|alpha|beta|gamma|delta|omega|non)")
@@ -40,7 +41,7 @@ def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
             is_prose = not paragraph.is_row and (len(first.text) > _FULL_LINE or _FINISHED.search(last.text))
             size = round(2 * paragraph.size)
             earlier = unfinished.pop(size, None) if is_prose else None
-            if earlier and _carries_on(earlier.lines[-1], page.number, first):
+            if earlier and _carries_on(earlier.lines[-1], page.number, paragraph):
                 earlier.lines += paragraph.lines
                 paragraph = earlier
             else:
@@ -51,8 +52,14 @@ def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
     return paragraphs
 
 
-def _carries_on(end: tuple[int, Run], page: int, first: Run) -> bool:
+def _carries_on(end: tuple[int, Run], page: int, paragraph: Paragraph) -> bool:
     last_page, last = end
+    first = paragraph.lines[0][1]
+    width = last.right - last.left
+    # A capital carries a sentence on only in a column like the last, unlike the body after a list of authors.
+    is_alike = abs(first.right - first.left - width) < 0.03 * width
+    if _OPENING.match(first.text) and not (is_alike or (len(paragraph.lines) == 1 and _FINISHED.search(first.text))):
+        return False
     is_elsewhere = page > last_page or first.y > last.y or not first.text[0].isupper()
     return (
         page - last_page <= 2
