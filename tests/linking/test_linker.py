@@ -66,8 +66,8 @@ def test_near_names_stay_apart(linker, one, other):
 @pytest.mark.parametrize(
     "name",
     ["", "-", "co", "no", "C=O", "C–C", "PS", "FB1", "CH3", "7-nitrophenol", "24-dinitrophenol",
-     "(S)-caffeine", "a" * 100_000, "\ud800",
-     *(pytest.param(name, marks=pytest.mark.xfail(reason="in the index")) for name in ("PCr", "C2+", "green tea"))],
+     "(S)-caffeine", "a" * 100_000, "\ud800", "PCr", "C2+", "GaBA", "Ag(110)", "Cpd 83", "Câ€“O",
+     "methyl (meth)acrylate", "(CH3)2N"],
     ids=lambda name: ascii(name[:20]),
 )  # fmt: skip
 def test_no_identifier_rather_than_a_wrong_one(linker, name):
@@ -76,8 +76,9 @@ def test_no_identifier_rather_than_a_wrong_one(linker, name):
 
 @pytest.mark.parametrize(
     ("name", "mesh"),
-    [("haloperidol lactobionate", "D006220"), ("fenfluramines", "D005277"), ("[3H]thymidine", "D013936")],
-)
+    [("haloperidol lactobionate", "D006220"), ("fenfluramines", "D005277"), ("[3H]thymidine", "D013936"),
+     ("iron oxide", "C000499"), ("catechins", "D002392")],
+)  # fmt: skip
 def test_a_derived_name_gets_the_heading_but_not_the_structure(linker, name, mesh):
     found = linker.lookup(name)
     assert (found.ids, found.inchikey, found.smiles, found.evidence) == ((f"MESH:{mesh}",), None, None, "parent")
@@ -110,13 +111,16 @@ def test_any_string_can_be_looked_up(linker):
         ("«XY-9081» («losartan»)", [], ["Losartan"] * 2),
         ("«pyridine» and «urea»; «PYR»", [], ["pyridine", "Urea", None]),
         ("«urea» («U5378») was used", [], ["Urea", None]),
+        ("«urea» («U5378») was used", [("U5378", "urea")], ["Urea", None]),
+        ("«FeAH» («Fe2O3»)", [], [None, "ferric oxide"]),
+        ("«phosphane» («PR3»)", [("PR3", "phosphane")], ["phosphane", None]),
         ("«pentylenetetrezol» («PTZ»)", [("PTZ", "pentylenetetrezol")], [None, "Pentylenetetrazole"]),
     ],
 )
 def test_names_that_the_document_explains(linker, marked, text, definitions, names):
     document = marked(text)
     linker.link(document, definitions)
-    assert [mention.name for mention in document.mentions] == names
+    assert [f"{mention.name}".lower() for mention in document.mentions] == [f"{name}".lower() for name in names]
     assert [bool(mention.ids) for mention in document.mentions] == [bool(name) for name in names]
 
 

@@ -46,6 +46,17 @@ def linked(linker, marked):
         ("List\n«sodium chloride\npotassium nitrate\nurea»", ["sodium chloride", "potassium nitrate", "urea"]),
         ("List\n«sodium»\n«chloride»\n", ["sodium", "chloride"]),
         (f"Title: «{AMIDE}\nThionyl chloride» (2 g)", [AMIDE, "Thionyl chloride"]),
+        (f"gave «{AMIDE}» TFA salt as", [f"{AMIDE} TFA salt"]),
+        (f"gave «{ACID} sodium» salt as", [f"{ACID} sodium salt"]),
+        ("«Benzene», «chloro»- (3%)", ["Benzene, chloro-"]),
+        ("«benzene», chloro- and «bromobenzene»", ["benzene", "bromobenzene"]),
+        ("«Benzene», «1,2-diiodo-; Phenol», «4-iodo-, acetate»", ["Benzene, 1,2-diiodo-", "Phenol, 4-iodo-, acetate"]),
+        ("«9-Octadecenoic acid» («Z)-, methyl ester»;", ["9-Octadecenoic acid (Z)-, methyl ester"]),
+        ("«Na2HPO4» x 12 «H2O» and «K2CO3»·1.5 «H2O»", ["Na2HPO4 x 12 H2O", "K2CO3·1.5 H2O"]),
+        ("10% dextran «sulfate» in d6-«DMSO»", ["dextran sulfate", "d6-DMSO"]),
+        ("in «12N HCl» or 2M-«sodium hydroxide»", ["HCl", "sodium hydroxide"]),
+        ("was added and washed with «ethanol-ether».", ["ethanol", "ether"]),
+        ("called «“caffeine»”.", ["caffeine"]),
         ("a row: «urea\tethanol»", ["urea", "ethanol"]),
         ("we took «zinc\nsulfate» daily", ["zinc\nsulfate"]),
     ],
@@ -70,7 +81,7 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "IR 1680 («CO»), 1H NMR",
         "MS 355 [M+«Na»]+",
         "NMR (m, 5H, «Ar»)",
-        pytest.param("in 2 «N» acid", marks=pytest.mark.xfail(reason="the index has the brand Nacid")),
+        "in 2 «N» acid",
         "at 120 mm «Hg»",
         "the 4-«NO2» compound",
         "The secondary «alcohol» was oxidised",
@@ -79,6 +90,14 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "the antibody (cat. no. «MK801»)",
         "funded by grants GM1234 and «MK801».",
         "was purchased from «Diamond».",
+        "Each R2 is halogen or «fluorine»",
+        "Examples of halogen include «chlorine».",
+        "Pd. «As» shown here",
+        "when «Co»-administered with",
+        "«Li» and Lian et al. found",
+        "took «RuCl3»·xH2O",
+        "oral «DMF» in patients with sclerosis",
+        "from the «allylic alcohol» (II)",
     ],
 )
 def test_what_is_no_molecule_here_has_no_structure(linked, text):
@@ -96,6 +115,9 @@ def test_what_is_no_molecule_here_has_no_structure(linked, text):
         ("the «alcohol» intake of women", "ethanol"),
         ("patients in the «morphine» group", "morphine"),
         ("wherein the solvent is «toluene»", "toluene"),
+        ("«glucose» increase and «Co»-doped films", "glucose"),
+        ("«dopamine» release", "dopamine"),
+        ("The «pyridine» was evaporated", "pyridine"),
         ("we gave «fentanyl» and «biphenyl»", "fentanyl"),
     ],
 )
@@ -103,7 +125,9 @@ def test_the_same_words_elsewhere_are_molecules(linked, linker, text, name):
     assert linked(text)[0].ids == list(linker.lookup(name).ids)
 
 
-@pytest.mark.parametrize("text", ["two «tyrosine» residues", "«sodium» or potassium hydroxide", "«urea» derivatives"])
+@pytest.mark.parametrize("text", ["two «tyrosine» residues", "«sodium» or potassium hydroxide", "«urea» derivatives",
+    "«alanine» aminotransferase", "«nitrogen»-containing", "«styrene»-acrylonitrile copolymers", "at «Ser»473",
+    "gave a «pyridine».", "The «phenol» was alkylated"])  # fmt: skip
 def test_a_part_or_relative_keeps_only_the_heading(linked, linker, text):
     (mention,) = linked(text)
     assert (tuple(mention.ids), mention.smiles, mention.evidence) == (linker.lookup(mention.text).mesh, None, "parent")
@@ -117,6 +141,8 @@ def test_a_part_or_relative_keeps_only_the_heading(linked, linker, text):
         ("(3a)", "See Figure 3a, Figs. 2b and 3a, and H-3a.", 0),
         ("(7)", "It was stirred for 7 h at pH 7, and 7 were lost (7 × 5 mL).", 0),
         ("(7)", "To a solution of 7 (1.2 g) we added compounds 6 and 7.", 2),
+        ("(3d)", "The Fe 3d peak and 3d orbitals.", 0),
+        ("(12)", "Oxidation of 12 gave an oil.", 1),
         ("(2h)", "After 2h, compound 2h was pure.", 1),
         ("(3a)", f"«{ACID}» (3a) is another. Compound 3a was potent.", 0),
     ],
@@ -138,6 +164,11 @@ def test_two_letter_forms_of_compounds_are_reported(linked):
         (mentions[0].ids, "definition"),
         (mentions[2].ids, "definition"),
     ]
+
+
+def test_a_defined_form_keeps_its_other_senses(linked):
+    mentions = linked("«Thyroxine» (T4) rose at stage T4, and with T4 DNA ligase.")
+    assert [bool(mention.ids) for mention in mentions] == [True, True, False, False]
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ def key(smiles):
         ("CD3CN", "[2H]C([2H])([2H])C#N"),
         ("CH 2 Cl 2", "ClCCl"),
         ("C2H4", "C=C"),
+        ("Bn2S3", "c1ccccc1CSSSCc1ccccc1"),
+        ("n-Bu4NHSO4", "CCCC[N+](CCCC)(CCCC)CCCC.OS(=O)(=O)[O-]"),
     ],
 )
 def test_a_condensed_formula_spells_its_structure(linker, formula, smiles):
@@ -64,6 +66,11 @@ def test_random_chains_read_as_they_were_written(linker):
         ("Pd(dppe)Cl2", "C26H24Cl2P2Pd"),
         ("H 2 O 2", "H2O2"),
         ("Nd3+", "Nd+3"),
+        ("MgSO4.7H20", "H14MgO11S"),
+        ("K2CO3·1.5 H2O", "CH3K2O4.5"),
+        ("CaSO4·½H2O", "CaHO4.5S"),
+        ("Na2HPO4 x 12 H2O", "H25Na2O16P"),
+        ("C3H7OH", "C3H8O"),
     ],
 )
 def test_a_formula_keeps_its_composition(linker, written, formula):
@@ -80,8 +87,9 @@ def test_a_formula_that_isomers_share_has_no_structure(linker, formula):
     ["CF3", "COOH", "OCH2", "PrOH", "ArCH3", "CB1", "H1N1", "CD4", "K4P207", "Al2O3·xH2O",
      "bromochloroiodotoluene", "2-bromo-5-flouro-4-iodoanisol", "4-bromo-2-iodocyclohexanecarboxylic",
      "(+)-3-bromo-4-iodohexan-2-ol", "chloroform-nonanol", "nonane-ethyl nonanoate", "copper nonanoate",
-     "allyl carbon", "poly(3-nonylthiophene-2,5-diyl)",
-     *(pytest.param(name, marks=pytest.mark.xfail(reason="in the index")) for name in ("CH2CH2", "AuNP"))],
+     "allyl carbon", "poly(3-nonylthiophene-2,5-diyl)", "CH2CH2", "CrCl", "PaCO2", "N(Rb)2", "[CuII]24", "C2H5",
+     "C19H16CINO2", "benzyl zinc", "bisphenol A carbonate", "N-nonylphenylenediamine",
+     "5-iodo-3-methylthiooxindole", "N,N'-dinonylnaphthalene-1,4,5,8-tetracarboxylic diimide"],
 )  # fmt: skip
 def test_groups_codes_mixtures_and_unclear_names_get_nothing(linker, name):
     assert linker.lookup(name) is None
@@ -104,6 +112,23 @@ def test_typesetting_is_undone(linker, name):
     found = linker.lookup(name)
     assert (found.inchikey, found.formula) == (key("O=C(Nc1cocn1)c1ccc(Br)cc1F"), "C10H6BrFN2O2")
     assert (found.ids, found.evidence) == ((), "parsed")
+
+
+@pytest.mark.parametrize(
+    ("name", "smiles"),
+    [
+        ("1-(3-iodobenzyl)piperazine di-TFA salt", "Ic1cccc(CN2CCNCC2)c1.OC(=O)C(F)(F)F.OC(=O)C(F)(F)F"),
+        ("2-iodononanoic acid sodium salt", "CCCCCCCC(I)C(=O)[O-].[Na+]"),
+        ("3-Tridecenoic acid (Z)-, propyl ester", r"CCCCCCCCC/C=C\CC(=O)OCCC"),
+        ("Cu(II) nonanoate", "[Cu+2].CCCCCCCCC(=O)[O-].CCCCCCCCC(=O)[O-]"),
+        ("d6-DMSO", "[2H]C([2H])([2H])S(=O)C([2H])([2H])[2H]"),
+        ("(1R,2S)-2-iodocyclooctanol", "O[C@@H]1CCCCCC[C@@H]1I"),
+        ("rac-(1R,2S)-2-iodocyclooctanol", "OC1CCCCCCC1I"),
+        ("(±)-trans-4-iodocyclohexanol", "O[C@H]1CC[C@H](I)CC1"),
+    ],
+)
+def test_salts_symbols_and_racemates(linker, name, smiles):
+    assert linker.lookup(name).inchikey == key(smiles)
 
 
 def test_an_ester_that_lost_its_space_is_no_anion(linker):

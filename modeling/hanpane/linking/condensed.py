@@ -21,6 +21,8 @@ _VALENCES = {
     **dict.fromkeys(("S", "Se", "Te"), (2, 4, 6)),
     **dict.fromkeys(("P", "As"), (3, 5)),
 }
+# How several of these are joined is not written.
+_NO_CHAINS = (ELEMENTS.keys() - NON_METALS - {"Li", "Na", "K", "Rb", "Cs", "Ag"}) | {"C"}
 _OPEN_END = "*"
 # What takes one bond, as SMILES. Every other unit is an atom of the chain.
 _ENDS = {
@@ -40,6 +42,8 @@ _IDIOMS = {
     ("O", "O", "C"): ["O", "C", "O"],
 }
 _ANION = re.compile(r"(?:(O|F|Cl|Br|I)|\[(OH)\])(.*)")
+_ANIONS = {"HSO4": "OS(=O)(=O)[O-]", "ClO4": "[O-]Cl(=O)(=O)=O", "NO3": "[O-][N+](=O)[O-]", "BH4": "[BH4-]"}
+_ANIONS |= {"BF4": "F[B-](F)(F)F", "PF6": "F[P-](F)(F)(F)(F)F", "CN": "[C-]#N"}
 _BONDS = {1: "", 2: "=", 3: "#"}
 _MOST_UNITS = 60
 _MOST_STEPS = 2000
@@ -48,8 +52,15 @@ _MOST_STEPS = 2000
 def condensed_structure(items: Sequence[Item]) -> str | None:
     """The SMILES of the whole molecule that the items spell."""
     with rdBase.BlockLogs():
-        molecule = Chem.MolFromSmiles(_onium_salt(items) or _chain(_units(items)) or "?")
+        molecule = Chem.MolFromSmiles(_onium_salt(items) or _chain(_units(_spread(items))) or "?")
         return molecule and Chem.MolToSmiles(rdMolStandardize.MetalDisconnector().Disconnect(molecule))
+
+
+def _spread(items: Sequence[Item]) -> Sequence[Item]:
+    """Me2S2 has one methyl at each end."""
+    if len(items) == 2 and items[0].times == 2 and items[1].times > 1 and items[1].unit in ("O", "S", "Se", "Te"):
+        return [end := Item(items[0].unit), items[1], end]
+    return items
 
 
 def is_link(items: Sequence[Item]) -> bool:
@@ -58,9 +69,13 @@ def is_link(items: Sequence[Item]) -> bool:
     return bool(units) and not _end(units[0]) and _chain([_OPEN_END, *units, _OPEN_END]) is not None
 
 
+def _written(items: Sequence[Item]) -> list[str]:
+    return [f"{unit}{times:g}" if times != 1 else str(unit) for unit, times in items]
+
+
 def _units(items: Sequence[Item]) -> list[str]:
     """The items one by one. A bracket that holds a substituent becomes "-" and its SMILES; any other is opened."""
-    written = [f"{unit}{times:g}" if times != 1 else unit for unit, times in items]
+    written = _written(items)
     units: list[str] = []
     position = 0
     while position < len(items):
@@ -69,7 +84,7 @@ def _units(items: Sequence[Item]) -> list[str]:
         position += len(idiom or "1")
         if idiom:
             units += _IDIOMS[idiom]
-        elif times % 1 or len(units) + times > _MOST_UNITS or (unit == "C" and times > 1):
+        elif times % 1 or len(units) + times > _MOST_UNITS or (times > 1 and unit in _NO_CHAINS):
             return []
         elif isinstance(unit, str):
             units += [unit] * int(times)
@@ -109,7 +124,10 @@ def _chain(units: list[str]) -> str | None:
 
 def _valences(unit: str, following: list[str]) -> tuple[int, ...]:
     """The likeliest first. Before O that is the highest: MeSO2Cl is no peroxide."""
-    return _VALENCES.get(unit, ())[:: -1 if following[:1] == ["O"] and unit in NON_METALS else 1]
+    valences = _VALENCES.get(unit, ())
+    if unit in ("S", "Se", "Te") and not {"O", "F", "Cl"} & {*following}:
+        return valences[:1]
+    return valences[:: -1 if following[:1] == ["O"] and unit in NON_METALS else 1]
 
 
 def _continued(units: list[str], free: int, steps: Iterator[int]) -> str | None:
@@ -145,7 +163,10 @@ def _onium_salt(items: Sequence[Item]) -> str | None:
     for centre, around in (items[:2], items[1::-1]) if len(items) > 2 else ():
         arms = _units([around]) if centre in (Item("N"), Item("P")) and around.times == 4 else ()
         if len(arms) == 4 and (arm := _end(arms[0])):
+            cation = f"[{centre.unit}+]{f'({arm})' * 4}"
+            if known := _ANIONS.get("".join(_written(items[2:]))):
+                return f"{cation}.{known}"
             rest = _substituent(_units(items[2:]), leading=False)
             if anion := _ANION.fullmatch("[OH]" if rest == "O" else rest or ""):
-                return f"[{centre.unit}+]{f'({arm})' * 4}.[{anion[1] or anion[2]}-]{anion[3]}"
+                return f"{cation}.[{anion[1] or anion[2]}-]{anion[3]}"
     return None

@@ -9,9 +9,11 @@ from itertools import pairwise
 from hanpane.documents import Document, Identity, Mention
 from hanpane.linking.elements import ELEMENTS, read_cation
 from hanpane.linking.fragments import is_fragment
-from hanpane.linking.keys import LONGEST_NAME
+from hanpane.linking.from_formula import sure_formula
+from hanpane.linking.keys import LONGEST_NAME, hill_formula, plain
 from hanpane.linking.plurals import short_forms
-from hanpane.linking.roles import Role, Setting, role_of
+from hanpane.linking.roles import Role, role_of
+from hanpane.linking.settings import Setting, is_at_the_bench
 from hanpane.linking.store import Doubt
 
 Identities = dict[str, Identity | None]
@@ -19,6 +21,7 @@ Lookup = Callable[[Iterable[str]], Identities]
 Readings = Callable[[str], dict[Doubt, Identity]]
 
 _DRUG_CODE = re.compile(r"[A-Z][A-Za-z]{0,3}[ -]?\d{3}[\d,-]*[A-Za-z]?")
+_OPEN_FORMULA = re.compile(r"[A-Z][a-z]?[xy]?O[xy]|[A-Z]R[2-4]")
 _COINED = re.compile(r"[\w,-]{2,8}")
 _AMOUNT = re.compile(r" ?\([^()]{0,30}\d ?(?:[mµμu]?mol\b(?![/ ][lL])|eq)")
 _LONGEST_DOUBTFUL = 24
@@ -30,10 +33,13 @@ def identify_mentions(
     given = {m.text: identity_of(m) for m in document.mentions if m.evidence == "dictionary"}
     found = lookup(mention.text for mention in document.mentions if mention.text not in given) | given
     glosses = dict(_glosses(document))
-    defined = _defined(definitions, glosses, found, lookup)
+    uses = Counter(mention.text for mention in document.mentions) if glosses else Counter()
+    # A code in a bracket that is never used again is a catalogue number.
+    codes = {name for name in glosses if uses[name] == 1 and not found[name] and _DRUG_CODE.fullmatch(name)}
+    defined = _defined((pair for pair in definitions if pair[0] not in codes), glosses, found, lookup)
     found |= defined
-    found |= _aliases(glosses, found, defined, document)
-    setting = Setting(document)
+    found |= _aliases(glosses, found, defined.keys() | codes)
+    setting = Setting(document, lambda name: lookup([name])[name])
     found |= _supported(found, defined, readings, setting)
     for mention in document.mentions:
         if mention.evidence != "dictionary":
@@ -88,6 +94,8 @@ def _defined(
         meant = by_definition(sole(meanings[long]) if long in meanings else known[long])
         if meant and meant.formula and not meant.smiles and short in ELEMENTS:
             continue
+        if _is_other_formula(short, meant):
+            meant = found.get(short)
         if not meant and ((short in ELEMENTS and short not in glosses) or read_cation(short)):
             meant = found.get(short)
         elif not meant and (usual := found.get(short)) and _is_misspelling(long, usual.name):
@@ -97,20 +105,27 @@ def _defined(
     return {short: sole(meant) for short, meant in meanings.items()}
 
 
+def _is_other_formula(short: str, meant: Identity | None) -> bool:
+    """In "hydroperoxide (HO2-)" and "iron oxide (FexOy)", the bracket says more than the name does."""
+    if not meant or not meant.formula or (short.isalpha() and short.isupper()):
+        return False
+    formula = sure_formula(plain(short))
+    if formula and (formula.has_metal or formula.charge):
+        return hill_formula(formula.atoms, formula.charge) != meant.formula
+    return bool(_OPEN_FORMULA.fullmatch(short))
+
+
 def _is_misspelling(name: str, of: str) -> bool:
     if not (name.isalpha() and of.isalpha() and 8 < len(name) <= LONGEST_NAME):
         return False
     return SequenceMatcher(None, name.lower(), of.lower()).ratio() > 0.88
 
 
-def _aliases(glosses: dict[str, str], found: Identities, defined: Identities, document: Document) -> Identities:
+def _aliases(glosses: dict[str, str], found: Identities, decided: set[str]) -> Identities:
     aliases: Identities = {}
-    uses = Counter(mention.text for mention in document.mentions) if glosses else Counter()
     for inner, outer in glosses.items():
         for name, other in ((inner, outer), (outer, inner)) if outer else ():
-            # A code in a bracket that is never used again is a catalogue number.
-            is_used = name == outer or uses[name] > 1 or not _DRUG_CODE.fullmatch(name)
-            if not found[name] and name not in defined and is_used and _is_alias(name, other, found[other]):
+            if not found[name] and name not in decided and _is_alias(name, other, found[other]):
                 aliases[name] = by_definition(found[other])
     return aliases
 
@@ -122,6 +137,8 @@ def _is_alias(name: str, other: str, identity: Identity | None) -> bool:
         return False
     if _DRUG_CODE.fullmatch(name) or _DRUG_CODE.fullmatch(other):
         return True
+    if identity.evidence == "formula" or sure_formula(plain(other)):
+        return False
     if not _COINED.fullmatch(name) or sum(character.isupper() or character.isdigit() for character in name) < 2:
         return False
     letters = [letter for letter in name.lower() if letter.isalpha()]
@@ -149,5 +166,5 @@ def _supported(found: Identities, defined: Identities, readings: Readings, setti
 
 def _has_sign(doubt: Doubt, mention: Mention, setting: Setting) -> bool:
     if doubt is Doubt.REAGENT:
-        return bool(_AMOUNT.match(setting.text, mention.end)) or setting.is_at_the_bench(mention.start)
+        return bool(_AMOUNT.match(setting.text, mention.end)) or is_at_the_bench(setting.text, mention.start)
     return doubt is Doubt.WORD and any(sign in setting.text[mention.end - 1 : mention.end + 1] for sign in "®™")

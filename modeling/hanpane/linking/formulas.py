@@ -54,7 +54,7 @@ _SPELT_OUT = {"D": "H", **_LIGANDS, **{group: atoms for group, (atoms, _) in GRO
 _SYMBOLS = sorted({*ELEMENTS, *_SPELT_OUT} - {"Ar"}, key=len, reverse=True)
 _TOKEN = re.compile(rf"([(\[])|(?:([)\]])|({'|'.join(_SYMBOLS)}))(0?\.\d+|[1-9]\d{{0,2}}(?:\.\d+)?)?")
 _LONGEST = 80
-_CAN_BE_FORMULA = re.compile(r"[^A-Z]{0,8}[A-Z](?!.*[a-z]{5})[\w ()\[\].·×*=═≡+-]*", re.ASCII)
+_CAN_BE_FORMULA = re.compile(r"[^A-Z]{0,8}[A-Z](?!.*[a-z]{5})[\w ()\[\].·×*=═≡+/⁄-]*", re.ASCII)
 _METAL = "|".join(sorted(ELEMENTS.keys() - NON_METALS))
 _TIDYING = [
     (re.compile(pattern), replacement)
@@ -64,7 +64,10 @@ _TIDYING = [
         (r"(?<=[A-Z)])-([nist])-?(?=Pr|Bu)|(?<=O[nist])-(?=Pr|Bu)|^p-(?=Ts)", r"\1"),
         (rf"({_METAL})\((?:I{{2,3}}|IV|VI{{0,2}}|I(?=\)[A-Z]))\)", r"\1"),
         (r"\((\d+)\)", r"\1"),
-        (r"(?<=[\w)]) (?=\d+(?:\.\d+)? ?H2O$)|(?<=[\d)]) (?=H2O$)|[×*]", "·"),
+        (r"([·. ]\d*)H20$", r"\1H2O"),
+        (r"(?<=[·.])1[/⁄]2 ?(?=H2O$)", "0.5"),
+        (r"(?<=[\w)]) (?:x )?(?=\d+(?:\.\d+)? ?H2O$)|[×*]", "·"),
+        (r"^([^·.]*[\d)]) (?=H2O$)", r"\1·"),
         (r" (?=[\d().·+-])|(?<=[\d().·]) ", ""),
         (r"(?<![A-Za-z]0)(?<![·.]\d)\.(?=(?:\d+(?:\.\d+)?)?(?:H2O|HCl|HBr)$)|\.(?=[A-Z])", "·"),
     )
@@ -75,7 +78,11 @@ _MULTIPLIER = re.compile(r"\d+(?:\.\d+)?")
 _BOND = re.compile(r"(?<=.)[=═≡-](?=.)")
 _SUM = re.compile(r"C\d+(?:[A-Z][a-z]?\d*)+")
 # Ac alone beside a metal or H means acetate, and Me beside O alone any metal. Pr before H is propyl, of either kind.
-_UNCLEAR = re.compile(r"(?<![ONS])(?<!NH)Ac(?!\d?(?:O|Cl|Br|N|S))|^MeO\d?$|(?<![ni])Pr(?=.*(?:H|Et|Si))|Y$|^CD\d$")
+# Pa is a pressure, Ra and (Rb) are substituents, II is a state, and (C) a support.
+_UNCLEAR = re.compile(
+    r"(?<![ONS])(?<!NH)Ac(?!\d?(?:O|Cl|Br|N|S))|^MeO\d?$|(?<![ni])Pr(?=.*(?:H|Et|Si))|Y$|^CD\d$"
+    r"|Pa.|.Ra|\(R[a-z]\)|[NO]R[bef]|II|\(C\)$|[a-z]\d+D$"
+)
 
 
 class Item(NamedTuple):

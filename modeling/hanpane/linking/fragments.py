@@ -11,7 +11,7 @@ _STEM = (
 _PREFIX = "chloro|bromo|fluoro|iodo|nitro|nitroso|amino|cyano|azido|oxo|thio|hydro|hydroxy|deoxy|mercapto|carboxy"
 _SUBSTITUENT = rf"(?:(?:{_STEM})(?:yl|oxy)|{_PREFIX}|\bBoc|\bCbz|\bFmoc)"
 _LOCANT = (
-    r"(?:(?<![\w.])(?:\d\d?[a-z]?['′]*|\d*[HCRSEZ]|[NOSDLdlomnpα-ω]['′]*|cis|trans|tert|sec|iso|alpha|beta|gamma))"
+    r"(?:(?<![\w.])(?:\d\d?[a-z]?['′]*|d\d|\d*[HCRSEZ]|[NOSDLdlomnpα-ω]['′]*|cis|trans|tert|sec|iso|alpha|beta|gamma))"
 )
 _COUNT = "(?:mono|di|bi|tri|tetra|penta|hexa|hepta|octa|nona|deca|dodeca|hemi|sesqui)?"
 _METAL = "(?:lithium|sodium|potassium|c[ae]e?sium|calcium|magnesium|zinc|silver|ammonium)"
@@ -28,6 +28,9 @@ _WORD_BEFORE = re.compile(
     rf"|{_PREFIX})[)\]}}]*{DASH}?|[a-z)\]]{DASH}\d{DASH}|\bN{DASH}(?:Boc|Cbz|Fmoc)|deuterated)[^\S\n\t]\Z",
     re.IGNORECASE,
 )
+_STRENGTH_BEFORE = re.compile(rf"(?<![\w,-])[\d.]+ ?[MN]{DASH}\Z")
+_WATER_BEFORE = re.compile(r"[\w)] ?(?:[·•∙⋅]| [x×] ) ?(?:[\d./½]+|[xn])? ?\Z")
+_BASE_BEFORE = re.compile(r"[a-z]{4}(?:[ai]n|ine|ose|ol|one|i[blr]|am) \Z")
 _ACID_BEFORE = re.compile(r"ic acid,? \Z")
 # These start where a span ends.
 _JOINED_AFTER = re.compile(
@@ -39,19 +42,32 @@ _FUNCTION_AFTER = re.compile(
     rf"{_SPACE}(?:acid|{_COUNT}(?:ester|ether|amide|oxime|hydrazone|acetal|anhydride"
     rf"|(?:\w{DASH}|sulf)?oxide))\b(?![-/])"
 )
+_WATER_AFTER = re.compile(r" ?(?:[·•∙⋅]| [x×] |\.(?=\S)) ?(?:[\d./½]+|[xn])? ?H ?[2₂] ?[O0]\b")
+# "X TFA salt", "X sodium salt". What has "of" next is the salt of the name that follows.
+_SALT_AFTER = re.compile(
+    rf",?{_SPACE}(?:(?:bis|tris|di|tri|mono|hemi|\d)[ -]?)?"
+    rf"(?:TFA|HCl|HBr|Na|K|Li|{_METAL}|[\w,()-]+(?:ate|ide|amine|ic acid|ium)\)?){_SPACE}salt\b(?! of\b)"
+)
 _ESTER_AFTER = re.compile(
     rf",?{_SPACE}(?:\S*(?:yl[)\]]?|yl{DASH}\S+){DASH}? ?{_COUNT}(?:ester|amide)|{_COUNT}{_METAL} salt)\b(?! of\b)"
 )
 _ADDITION_AFTER = re.compile(
     rf"(?:,?{_SPACE}{_COUNT}(?:hydrate|hydro(?:chloride|bromide|iodide))|(?: ?[.·•∙⋅] ?| )\d? ?(?:HCl|HBr)"
-    rf"|(?<=ine){DASH}borane"
-    rf"| ?[·•∙⋅] ?(?:[\d.]+|[xn])? ?H[2₂]O|\.\d* ?H[2₂]O)(?: salt)?\b(?![-/]\w+[^d]\b)",
+    rf"|(?<=ine){DASH}borane|(?<=[a-z]) (?-i:DF)|(?<=[a-z]{{2}}) salt(?! of\b))(?: salt)?\b(?![-/]\w+[^d]\b)",
     re.IGNORECASE,
 )
-_INVERSION_AFTER = re.compile(
-    rf",{_SPACE}(?:(?:[\d(\[]|[NOomp][,-])\S*[a-z)\]]{DASH}|\([\dEZRS,]+\){DASH})"
-    rf"(?=\Z|[.;:)\t]|\n(?![a-z(\[])|,? (?!(?:and|or) [\dNOomp][\d,-]|[a-z]{{6}}|\d\S*{DASH}))"
+# An index name is the parent, its substituents, and then any stereo marks, ester or salt: "phenol, 4-chloro-, acetate".
+_TAIL = rf",{_SPACE}(?:\S*(?:ate|oxide|oxime|hydro(?:chlor|brom)ide)\b|\S+(?: \S+)? (?:ester|salt)\b)"
+_ENDS_INVERSION = (
+    # Not where it is the first of several that share a parent, as in "2-chloro- and 4-chlorophenol".
+    rf"(?=\Z|[.;:)\t]|\n(?![a-z(\[])|{_TAIL}| [a-z]+ed\b|,? (?:and |or )?(?:[\d,]+{DASH})?[A-Z][a-z]"
+    rf"|,? (?!(?:and|or) (?:[\dNOomp][\d,-]|{_COUNT}{_SUBSTITUENT})|[a-z]{{6}}|[a-z]+{DASH}|\d\S*{DASH}))"
 )
+_INVERSION_AFTER = re.compile(
+    rf"(?:,{_SPACE}(?:(?:[\d(\[]|[NOompαβ][,-])\S*[a-z)\]]|{_COUNT}{_SUBSTITUENT}\S*|cis|trans)"
+    rf"|,? ?\([\dEZRS,±]+\)){DASH}{_ENDS_INVERSION}"
+)
+_TAIL_AFTER = re.compile(_TAIL)
 _ANION_STEM = (
     "chlor|brom|iod|fluor|ox|sul[fp]|nitr|phosph|carb|acet|hydr|bor|cyan|azi|citr|lact|gluc|tart|silic|form|ami"
 )
@@ -66,7 +82,10 @@ _WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz",
 _ANYTHING_AFTER = re.compile(
     "|".join(
         f"(?i:{pattern.pattern})" if pattern.flags & re.IGNORECASE else pattern.pattern
-        for pattern in (_JOINED_AFTER, _FUNCTION_AFTER, _INVERSION_AFTER, _ESTER_AFTER, _ADDITION_AFTER, _ION_AFTER)
+        for pattern in (
+            *(_JOINED_AFTER, _FUNCTION_AFTER, _INVERSION_AFTER, _ESTER_AFTER),
+            *(_WATER_AFTER, _SALT_AFTER, _ADDITION_AFTER, _ION_AFTER),
+        )
     )
 )
 REACH = 24
@@ -74,7 +93,7 @@ REACH = 24
 
 def stands_alone(text: str, start: int, end: int) -> bool:
     """Whether nothing around a name hints that it goes on."""
-    if _ANYTHING_AFTER.match(text, end) or text.endswith(("yl", "acid"), start, end):
+    if _ANYTHING_AFTER.match(text, end) or text.endswith(("yl", "acid", "-", "H2O", "HCl"), start, end):
         return False
     if text[start - 1 : start] != " ":
         return not start or text.endswith(" (", 0, start)
@@ -82,11 +101,21 @@ def stands_alone(text: str, start: int, end: int) -> bool:
 
 
 def is_joined_before(text: str, start: int) -> bool:
-    return start > 0 and text[start - 1] != " " and bool(_JOINED_BEFORE.search(text, max(0, start - REACH), start))
+    if not start or text[start - 1] == " ":
+        return False
+    window = (text, max(0, start - REACH), start)
+    return bool(_JOINED_BEFORE.search(*window)) and not _STRENGTH_BEFORE.search(*window)
 
 
 def is_joined_after(text: str, end: int) -> bool:
     return bool(_JOINED_AFTER.match(text, end))
+
+
+def may_follow_base(text: str, start: int, name: str) -> bool:
+    """Whether an anion comes after a word that may be its base, as in "dextran sulfate"."""
+    return (
+        name.endswith(("ate", "ide")) and name.isalpha() and bool(_BASE_BEFORE.search(text, max(0, start - 8), start))
+    )
 
 
 def has_word_before(text: str, start: int, name: str) -> bool:
@@ -108,7 +137,11 @@ def sure_continuation(text: str, end: int, name: str) -> int | None:
     """Where the next words end, if they change which compound the name is."""
     if _fills_line(text, end, name):
         return None
-    match = _FUNCTION_AFTER.match(text, end) or _INVERSION_AFTER.match(text, end)
+    match = _FUNCTION_AFTER.match(text, end) or _INVERSION_AFTER.match(text, end) or _WATER_AFTER.match(text, end)
+    if not match and name.endswith("-") and ", " in name:
+        match = _TAIL_AFTER.match(text, end)
+    if not match and (salt := _SALT_AFTER.match(text, end)) and (text[end] != "," or name.endswith(("acid", "ine"))):
+        match = salt
     if not match and name.endswith(("acid", "Acid", "ACID", "ine", "-")):
         match = _ESTER_AFTER.match(text, end)
     if not match and name.lower() in ELEMENT_NAMES:
@@ -139,5 +172,6 @@ def is_fragment(text: str, start: int, end: int) -> bool:
         is_joined_before(text, start)
         or is_joined_after(text, end)
         or has_word_before(text, start, name)
+        or (name in ("H2O", "HCl") and bool(_WATER_BEFORE.search(text, max(0, start - REACH), start)))
         or sure_continuation(text, end, name) is not None
     )

@@ -12,18 +12,27 @@ from hanpane.linking.sources import Sources
 # Any other formula of one element, or of capitals alone, is more often an abbreviation: P4, B6, BP, PS, SNP.
 _BARE = re.compile(r"CO|NO|BN|H(?:F|I|CN|COOH|CHO)|K(?:F|I|OH|CN|SCN|OCN)|(?:H|D|N|O|F|Cl|Br|I)2|O3|S8")
 # Without a count, metal and anion. AuNP, BaP and CaM are not such.
-_BINARY = re.compile(r"(?:[A-Z][a-z]){1,2}(?:O?(?:Cl|Br|I|F)|O|OO?H|S|Se|Te|As|Sb|N)")
+_BINARY = re.compile(
+    r"(?:[A-Z][a-z]){1,2}(?:O(?:Cl|Br|I|F)?|OO?H|S|Se|Te|As|Sb|N)|(?:Li|Na|Rb|Cs|Cu|Ag|Au|Hg|In|Tl)(?:Cl|Br|I|F)"
+)
+# A formula names its metal first: PCr is phosphocreatine.
+_NON_METAL_FIRST = re.compile(rf"[BCNOPS](?:{'|'.join(sorted(ELEMENTS.keys() - NON_METALS))})")
 # No formula counts one atom, unless its other counts are fractions. Nor does it end like a code: SN38, HU210.
 _CODE = re.compile(r"^[^.]*[A-Za-z]1(?![\d.])[^.]*$|^[A-Z]+\d{2,}[A-Za-z]?$|^[A-Z]{3,}\d$(?<!O\d)")
 # The sum formulas that have no isomers.
-_UNIQUE_SUMS = {"C2H2": "C#C", "C2H4": "C=C", "C2H6": "CC", "C3H8": "CCC", "C2F4": "FC(F)=C(F)F"}
+_UNIQUE_SUMS = {"C2H2": "C#C", "C2H4": "C=C", "C2H6": "CC", "C3H8": "CCC", "C2F4": "FC(F)=C(F)F", "C2H3Cl": "C=CCl"}
 _UNIQUE_SUMS |= {"C2F6": "FC(F)(F)C(F)(F)F", "C2Cl4": "ClC(Cl)=C(Cl)Cl", "C2Cl6": "ClC(Cl)(Cl)C(Cl)(Cl)Cl"}
 # A scanner has read O as 0: K4P207.
 _RUN_ON = re.compile(r"(?<![CH])(?<=[A-Za-z])\d{3}")
 _TWO_COUNTS = re.compile(r"\d\D+\d")
+_ALKYLS = frozenset((*(f"C{count}H{2 * count + 1}" for count in range(2, 23)), "C6H5", "C6H4", "C6H11", "C2F5", "C6F5"))
 _STABLE_RADICALS = ("NO", "NO2", "ClO2")
 _ODD_ELEMENTS = frozenset(("H", "B", "N", "F", "P", "Cl", "As", "Br", "I"))
 _ORGANIC = re.compile("|".join((*GROUPS, r"C(?![a-z])\d?[HDF]", r"^HC")))
+# These count atoms without saying how they are joined: C3H7OH, ClC6H4CHO, CH4N2O.
+_OPEN_ISOMER = re.compile(r"C\d+H\d+\D|^CH[2-9]N[2-9]")
+# A scanner's CI for Cl, or the start of the analysis that follows a sum formula.
+_MISREAD = re.compile(r"CI|^C\d+H\d+.* C$")
 _SYMBOLS = {name: symbol for symbol, name in ELEMENTS.items()}
 
 
@@ -53,16 +62,21 @@ def identify_formula(name: str, sources: Sources) -> Identity | None:
     if (not is_sure and _CODE.search(text)) or _RUN_ON.search(text):
         return None
     composition = Identity((), name, formula=hill_formula(formula.atoms, formula.charge))
+    if formula.text in _ALKYLS and not formula.charge:
+        return None
     if formula.is_sum and formula.atoms["C"] > 1 and not _ORGANIC.search(text, 2):
         if text in _UNIQUE_SUMS and not formula.charge:
             return sources.with_structure(_UNIQUE_SUMS[text], name)
         return _structure(formula, name, sources) or (composition if is_sure else None)
-    if _is_open(formula):
+    if is_group(formula):
         return None
     if found := _structure(formula, name, sources):
-        return found if found.ids or is_sure or _ORGANIC.search(text) or _BINARY.fullmatch(text) else None
+        is_listed = found.ids and not _NON_METAL_FIRST.fullmatch(text)
+        return found if is_listed or is_sure or _ORGANIC.search(text) or _BINARY.fullmatch(text) else None
     # What is left of an organic formula that spells no molecule is a piece of one.
     is_binary = len(formula.atoms) == 2 and text.isalnum() and _TWO_COUNTS.search(text) and not formula.charge
+    if is_sure and not formula.charge and _OPEN_ISOMER.search(text) and not _MISREAD.search(name):
+        return composition
     is_whole = formula.has_metal or (len(formula.parts) > 1 and is_sure) or (is_binary and not _ORGANIC.search(text))
     return composition if is_whole and (is_sure or (formula.has_metal and _BINARY.fullmatch(text))) else None
 
@@ -77,7 +91,7 @@ def _cation(element: str, charge: int, name: str, sources: Sources) -> Identity 
     return sources.with_structure(f"[{_SYMBOLS[element]}+{charge}]", name, parent and Identity(parent.mesh, name))
 
 
-def _is_open(formula: Formula) -> bool:
+def is_group(formula: Formula) -> bool:
     """Whether it has an odd number of electrons, as groups do: CH3, OH, CF3, COOH."""
     if formula.has_metal or formula.text in _STABLE_RADICALS or (formula.text, formula.charge) == ("O2", -1):
         return False

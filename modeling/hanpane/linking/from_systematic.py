@@ -15,7 +15,10 @@ _HAS_WORD = re.compile(r"[A-Za-z][a-z]{3}|[A-Z]{5}[A-Z ]*[^a-z]*(?:E|OL|AL|ID|IN
 # OPSIN reads "methyl ketone" as acetone, and "cyclohexanecarboxylic" as the acid.
 _NOT_A_COMPOUND = re.compile(
     r"alk(?:[aey]n|yl|ox)|aryl|^poly|^\[\d+[a-z]\]|(?:(?<!phen)(?<!pyrid)(?<!naphth)yl|oxy|ic|o)$"
-    r"|^(?!di|bis)[a-z]+yl (?:ketone|ether|amide)$|(?:carbon|nitrogen|oxygen|yl hydrogen|yl sulfur)$|\(meth\)"
+    r"|^(?!di|bis)[a-z]+yl (?:ketone|ether|amide)$|(?:carbon|nitrogen|oxygen|yl hydrogen|yl sulfur)$"
+    r"|^hydro(?:xy)?(?:chlor|brom)ide|(?<!yl)(?<!ic)[ -](?:alcohol|aldehyde)$|carboxylic (?:acid )?(?:di|bis)imide"
+    # Without locants, OPSIN takes phenylene as ortho. "methylthiooxindole" it reads as a thione.
+    r"|(?<![-iohr])phenylene|^phenylene|ylthioox"
 )
 # OPSIN takes these metals in their most usual state, but "copper iodide" is CuI, and "iron oxide" any of several.
 _STATE_UNSAID = re.compile(
@@ -27,10 +30,13 @@ _STATE_UNSAID = re.compile(
 # It also reads any two names in a row as a mixture.
 _ADDUCT = re.compile(
     r"hydrate|solvate|salt|complex|adduct|comp(?:oun)?d|borane|h(?:cl|br)|hydro(?:chlor|brom|iod|fluor)ide"
-    r"|\(\d[/:]\d\)|(?<!yl)(?<!ylene) \S*(?:ate|ide)$"
+    r"|\(\d[/:]\d\)|(?<!yl)(?<!ylene) \S*(?:ate|ide)\)?$"
 )
 _LONE_ATOM = re.compile(r"(?:^|\.)\[[A-Z][a-z]?\](?:\.|$)")
 _TWO_SALTS = re.compile(r"ium \w+(?:ide|ate) \w+ium \w+(?:ide|ate)$")
+# "benzyl zinc" leaves a bond open.
+_OPEN_METAL = re.compile(r"^\[(?:Zn|Mg|Hg|Cd)\]|\[(?:Zn|Mg|Hg|Cd)\](?:\)|$)")
+_RACEMIC = re.compile(r"^(?:cis|trans)?[ -]?(?:\(?rac(?:emic)?\b|\((?:±|\+/?-)\))|(?:RS|SR),\d+[a-z]?'?(?:RS|SR)", re.I)
 _ROTATION = re.compile(r"\([+-]\)")
 
 
@@ -63,9 +69,23 @@ def _identity(name: str, parsed: Parsed, sources: Sources) -> Identity | None:
             or _LONE_ATOM.search(smiles)
             or _TWO_SALTS.search(lowered)
             or (len(neutral) > 1 and not _ADDUCT.search(lowered))
+            or _is_misread_salt(lowered, smiles, neutral - {"O"})
         ):
             return None
+    if _OPEN_METAL.search(smiles) and "." not in smiles and not lowered.endswith(("ide", "ate")):
+        return None
+    if "@" in smiles and _RACEMIC.search(spelt):
+        from hanpane.linking.molecules import as_racemate
+
+        smiles = as_racemate(smiles)
     return sources.with_structure(smiles, " ".join(name.split()), sources.named(spelt))
+
+
+def _is_misread_salt(name: str, smiles: str, neutral: set[str]) -> bool:
+    """A compound without nitrogen is no base, so "bisphenol A carbonate" is an ester."""
+    if not neutral or not name.endswith(("ate", "ite")) or name.endswith(("hydrate", "solvate")):
+        return False
+    return not re.search(r"N(?!a)|(?<![A-Z])n", smiles)
 
 
 def _charge(smiles: str) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from hanpane.documents import Document, Identity, Mention
 from hanpane.linking.context import by_definition, identity_of, sole
+from hanpane.linking.elements import ELEMENT_NAMES, ELEMENTS
 from hanpane.linking.uses import add_mentions, find_uses
 
 _LABEL = r"(?:[1-9]\d{0,2}[a-z]{0,2}|[IVX]{1,4}[a-z]?|[A-Z]-?\d{1,3}[a-z]?)"
@@ -33,12 +34,18 @@ _AS_COMPOUND = re.compile(
     rf"|amine|amide|bromide|chloride|iodide|azide|alkene|alkyne|diol)s?) {_LISTED}"
 )
 _AS_MATERIAL = re.compile(
-    r"\b(?:(?:solution|suspension|mixture|synthesis|preparation|treatment|reaction|structure|spectrum|activity) of"
+    r"\b(?:(?:solution|suspension|mixture|synthesis|preparation|treatment|reaction|structure|spectrum|activity"
+    r"|\w+(?:yl|id|in|iz|is|en|on)ation|[Rr]eduction|[Dd]eprotection|\w+lysis|coupling) of"
     r"|to (?:give|afford|yield|obtain|provide)|gave|afforded|yielded|from|with) \Z"
 )
 _WEIGHED = re.compile(r" \([\d.]+\s?(?:m?g|mmol)\b")
-_ENDS_PHRASE = re.compile(r" (?:as an?|in \d+ ?%|in [A-Za-z]|was|with)\b")
+_ENDS_PHRASE = re.compile(r" (?:as an?|in \d+ ?%|in [A-Za-z]|was|with|gave|afforded)\b")
 _QUANTITY_AFTER = re.compile(r"\s?(?:[%°×]|x ?\d|[mµμnk]?(?:g|[lLM]|mol)\b|h\b|min\b|eq)")
+_ORBITAL = re.compile(r"[1-7][spdf]")
+_ORBITAL_AFTER = re.compile(
+    r" (?:orbital|electron|transition|metal|element|state|level|band|shell|peak|core|ion|NMR|structure)"
+)
+_SYMBOL_BEFORE = re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(ELEMENTS.keys() - {'In', 'As', 'At'}))}) \Z")
 _TIME_BEFORE = re.compile(r"\b(?:for|after|over|within|at|every|about|in|than|to|of) \Z|[(=<>~] ?\Z")
 _JOINED_BEFORE = re.compile(r"(?:[-‐‑–−·'′\[]|\d[.,:/]|[A-Za-z]\()\Z")
 _JOINED_AFTER = re.compile(r"[-‐‑–−·•'′’″\]]|[.,:/]\d|\.?HCl|, \d+[a-z]?['′]?[-,]\S")
@@ -81,6 +88,9 @@ def _definitions(document: Document) -> Iterator[tuple[Mention, str, int]]:
         # A short name has a label only if it is a compound's; "ester 7" says nothing of 7.
         if not mention.smiles and len(mention.text) < 20:
             continue
+        # After an element or a small formula, a number in brackets is a reference or a state.
+        if mention.text.lower() in ELEMENT_NAMES or mention.text in ELEMENTS:
+            continue
         if match := _AFTER_NAME.match(text, mention.end):
             group = match.lastindex or 1
             is_systematic = len(mention.text) > 12 and not mention.text.isalpha()
@@ -100,7 +110,9 @@ def _is_compound(text: str, start: int, label: str, name: Mention) -> bool:
     before = text[max(0, start - 60) : start]
     if _JOINED_BEFORE.search(before[-2:]) or _JOINED_AFTER.match(text, end) or _NUMBERED_THING.search(before):
         return False
-    if _QUANTITY_AFTER.match(text, end):
+    if _QUANTITY_AFTER.match(text, end) or _SYMBOL_BEFORE.search(before[-4:]):
+        return False
+    if _ORBITAL.fullmatch(label) and _ORBITAL_AFTER.match(text, end):
         return False
     if _AS_COMPOUND.search(before) or (_WEIGHED.match(text, end) and before.endswith((" ", "\n"))):
         return True

@@ -1,5 +1,6 @@
 """Giving names and mentions their identities."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from os import PathLike
@@ -13,8 +14,16 @@ from hanpane.linking.sources import Sources
 from hanpane.linking.store import BUNDLED_INDEX, Store
 
 _CACHED_NAMES = 65_536
-# What a reader puts for a character that it cannot name, which may be a locant or a stereo mark.
-_UNREADABLE = "\ufffd"
+_NO_NAME = re.compile(
+    # A character that could not be read may be a locant or a stereo mark, and a mathematical letter is no element.
+    r"\ufffd|â€|^[\U0001d400-\U0001d7ff]$"
+    # Either of two compounds, and a crystal's face.
+    r"|\([Mm]eth\)|^[A-Z][a-z]? ?\(\d{3,4}\)$"
+    # A link of a chain, and products of two or more carbons.
+    r"|^(?:CH2|NH|CO|O)(?:CH2|NH)+$|^(?:CH2)+(?:CO|O)$|^C\d\+$"
+    # Some other paper's label.
+    r"|^(?i:cpd|compound|example|intermediate)\.? ?\d{1,3}[a-z]?\)?$"
+)
 
 
 class Linker:
@@ -42,14 +51,14 @@ class Linker:
         for name in found:
             if name in cache:
                 found[name] = cache[name]
-            elif len(name) <= LONGEST_NAME and _UNREADABLE not in name:
+            elif len(name) <= LONGEST_NAME and not _NO_NAME.search(name):
                 new.append(name)
         unresolved = new
         for evidence, resolve in RESOLVERS:
             if not unresolved:
                 break
             for name, identity in zip(unresolved, resolve(unresolved, self._sources), strict=True):
-                found[name] = identity and identity._replace(evidence=evidence)
+                found[name] = identity and identity._replace(evidence=identity.evidence or evidence)
             unresolved = [name for name in unresolved if not found[name]]
         cache.update((name, found[name]) for name in new)
         return found

@@ -1,5 +1,6 @@
 """What RDKit says of a structure. Importing this imports RDKit, so import it only once a structure is at hand."""
 
+import re
 from collections import Counter
 from functools import cache
 from typing import NamedTuple
@@ -50,6 +51,12 @@ def describe(smiles: str) -> Molecule | None:
         atoms[atom.GetSymbol()] += 1
         atoms["H"] += atom.GetTotalNumHs()
     return Molecule(canonical, inchikey, hill_formula(+atoms, Chem.GetFormalCharge(molecule)))
+
+
+def as_racemate(smiles: str) -> str:
+    """A SMILES can draw only one enantiomer, so a chiral molecule loses its centres' marks. An achiral one stays."""
+    mirrored = re.sub("@@?", lambda mark: "@" * (3 - len(mark[0])), smiles)
+    return smiles if describe(smiles) == describe(mirrored) else smiles.replace("@", "")
 
 
 def parent_of(smiles: str) -> Molecule | None:

@@ -1,14 +1,14 @@
 """What a name does in its sentence. The same word can be a molecule, a part of one, or a mere symbol."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from hanpane.documents import Document, Identity, Mention
+from hanpane.documents import Identity, Mention
 from hanpane.linking.elements import ELEMENT_NAMES, ELEMENTS, NON_METALS
 from hanpane.linking.fragments import DASH, is_fragment
+from hanpane.linking.settings import Setting, is_at_the_bench
 
 
 class Role(Enum):
@@ -16,84 +16,6 @@ class Role(Enum):
     # A piece or a relative of the molecule is meant, as in "tyrosine residues", so only its heading holds.
     PART = auto()
     NONE = auto()
-
-
-_BENCH_WORDS = re.compile(
-    r"mmol\b(?!/| ?[lL]\b)|equiv\b|\beq\b|stirr|reflux|in vacuo|under reduced|anhydrous|chromatograph|eluent"
-    r"|elut(?:ed|ing)"
-    r"|dropwise|filtrate|evaporated|reaction mixture|\byield|NMR|solvent|cataly[sz]t|was dissolved|washed with"
-    r"|dried over"
-    r"|was added|were added|treated with|solution of"
-)
-_VARIABLE = r"(?:R[\w'′″]{0,4}|[A-Z]\d{1,2}[a-z]?|[AEGJLMQTWXYZ]['′]?|Ar\d?|Het\d?|Cy\d?|Hal)(?:</?\w+>)*"
-_VERB = (
-    r"(?:(?:each|independently|together|both),? )*(?:is|are|represents?|denotes?|means|stands? for|(?:may|can) be|=)"
-)
-_VARIABLES = re.compile(
-    rf"(?:(?<=^)|(?<=[,;:.(] )|(?<=[\n(])|(?<=and )|(?<=each )|(?<=wherein )|(?<=where )|(?<=which )|(?<=ring )"
-    rf"|(?<=when )|(?<=of ))"
-    rf"({_VARIABLE}(?:(?:,|,? and|,? or| to) {_VARIABLE}){{0,12}}) ?{_VERB}(?!\w| ?[-−]?\d[\d.]*(?![\d,-]))"
-)
-_OPTIONS = re.compile(
-    r"optionally substituted|(?:substituent|hetero ?atom|group|radical)s?,? (?:such as|(?:\w+ly )?selected|chosen"
-    r"|includ)"
-)
-_MARKUSH_HINTS = (
-    "wherein",
-    "represent",
-    "denote",
-    "substitu",
-    "heteroatom",
-    "alkyl",
-    "independently",
-    "R =",
-    "R is",
-    "R1 ",
-)
-_SENTENCE_END = re.compile(r"\.(?:\s|\Z)|\Z")
-_LONGEST_CLAUSE = 1500
-
-
-class Setting:
-    """What kind of text a document is. Each fact is worked out when a mention first needs it."""
-
-    def __init__(self, document: Document) -> None:
-        self.document, self.text = document, document.text
-
-    @cached_property
-    def lowered(self) -> str:
-        return self.text.lower()
-
-    def is_at_the_bench(self, position: int) -> bool:
-        """Whether the text near a place describes making or purifying a compound."""
-        return len(set(_BENCH_WORDS.findall(self.text, max(0, position - 400), position + 400))) > 1
-
-    @cached_property
-    def has_spectra(self) -> bool:
-        return bool(re.search(r"NMR|MHz|IR\b|cm ?[-−–⁻] ?[1¹]", self.text))
-
-    @cached_property
-    def is_trial(self) -> bool:
-        return bool(re.search(r"patients|placebo|\b(?:rats|mice|animals|subjects)\b|control group", self.text))
-
-    @cached_property
-    def symbols(self) -> set[str]:
-        return {mention.text for mention in self.document.mentions if mention.text in ELEMENTS}
-
-    @cached_property
-    def _markush(self) -> tuple[set[str], list[int], list[int]]:
-        """The variables of generic structures, and where the lists of their values start and end."""
-        if not any(hint in self.text for hint in _MARKUSH_HINTS):
-            return set(), [], []
-        clauses = list(_VARIABLES.finditer(self.text))
-        starts = sorted(clause.end() for clause in (*clauses, *_OPTIONS.finditer(self.text)))
-        ends = [_SENTENCE_END.search(self.text, start, start + _LONGEST_CLAUSE).start() for start in starts]  # type: ignore[union-attr]
-        return {name for clause in clauses for name in re.findall(r"\w+", clause[1])}, starts, ends
-
-    def is_markush(self, mention: Mention) -> bool:
-        variables, starts, ends = self._markush
-        clause = bisect_right(starts, mention.start) - 1
-        return mention.text in variables or (clause >= 0 and mention.start < ends[clause])
 
 
 def role_of(mention: Mention, identity: Identity, setting: Setting) -> Role:
@@ -180,9 +102,17 @@ def _substituent(mention: Mention, identity: Identity, setting: Setting) -> Role
 _RADICAL = re.compile(r"\[[CcNOS]H?\d?\]")
 _NUCLEUS = re.compile(r"[(\[]?[\d¹²³⁰-⁹]+[)\]]? ?[A-Z][a-z]?")
 # Symbols that are also groups, words, units or letters.
-_HOMOGRAPHS = frozenset(re.findall(r"\w+", "Ar Ac Pr Ra Am Np Tm Th Pa Cm As In At He No Be"))
+_WORDS = frozenset(("As", "In", "At", "He", "No", "Be", "Am"))
+_HOMOGRAPHS = _WORDS | {"Ar", "Ac", "Pr", "Ra", "Np", "Tm", "Th", "Pa", "Cm"}
+_OPENS_SENTENCE = re.compile(r"(?:\A|\n|[.!?:\]] )\Z")
+# An author, a company, or "Co-administered".
+_NO_ELEMENT_AFTER = re.compile(
+    rf"(?: and [A-Z][a-z]+)?,? et al|, [A-Z]\.|(?<=Co)(?:\.,? Ltd|{DASH}(?!dop|based|contain|rich|free|load"
+    r"|cataly|modif|support|substit|exchang|coat|binding|bound|induced|exposed)[a-z])"
+)
 _NOT_AN_ELEMENT_AFTER = re.compile(rf"(?:{DASH}|[=═≡—−])(?:\d|[CHNOSPFX](?![a-z])|Cl|Br)|[=═≡]")
 _NOT_AN_ELEMENT_BEFORE = re.compile(rf"(?:\bmm ?|(?<![A-Za-z])[CHNOSP](?:{DASH}|[=═≡—−])|[—═=]|\s{DASH})\Z")
+_VERB_AFTER = re.compile(r" (?!(?:and|or|in|was|were|is|are|at|from|to|by|on|with)\b)[a-z]")
 _NUMBER_BEFORE = re.compile(r"[\d°º]\s?\Z")
 _AS_MATERIAL = re.compile(
     r"[ -](?:dop(?:ed|ing|ants?)|rich|contents?|concentrations?|atmosphere|gas|flow|plasma|ions?|isotopes?|levels?"
@@ -199,9 +129,13 @@ def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | No
         return Role.NONE if setting.has_spectra else None
     if _NOT_AN_ELEMENT_AFTER.match(text, mention.end) or _before(_NOT_AN_ELEMENT_BEFORE, mention, setting, 6):
         return Role.NONE
-    if (len(name) > 1 and name not in _HOMOGRAPHS) or identity.evidence == "definition":
-        return None
+    if _NO_ELEMENT_AFTER.match(text, mention.end):
+        return Role.NONE
     if _AS_MATERIAL.match(text, mention.end) or _before(_UNDER, mention, setting):
+        return None
+    if name in _WORDS and text.startswith(" ", mention.end) and _before(_OPENS_SENTENCE, mention, setting, 2):
+        return Role.NONE
+    if (len(name) > 1 and name not in _HOMOGRAPHS) or identity.evidence == "definition":
         return None
     if len(name) == 1 and (
         _before(_NUMBER_BEFORE, mention, setting, 2) or re.match(DASH, text[mention.end : mention.end + 1])
@@ -210,6 +144,7 @@ def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | No
     if name in ("H", "C", "Ar", "Ac", "Pr") and setting.has_spectra:
         return Role.NONE
     has_company = any(len(other) > 1 and other not in _HOMOGRAPHS | NON_METALS for other in setting.symbols)
+    has_company = has_company and not (name in _WORDS and _VERB_AFTER.match(text, mention.end))
     return None if has_company or (name not in "HCNO" and ELEMENTS[name] in setting.lowered) else Role.NONE
 
 
@@ -229,7 +164,7 @@ def _bonded(mention: Mention, identity: Identity, setting: Setting) -> Role | No
         and _before(_ADDUCT, mention, setting)
     ):
         return Role.NONE
-    if name not in _ALSO_GROUPS and not (identity.evidence == "formula" and identity.smiles):
+    if name not in _ALSO_GROUPS and not (identity.evidence == "formula" and (identity.smiles or name[1].isalpha())):
         return None
     if name in _ALSO_GROUPS and (
         _before(_BOND_BEFORE, mention, setting, 3) or _BOND_AFTER.match(setting.text, mention.end)
@@ -244,7 +179,7 @@ _CLASS = re.compile(
     r"|(?:di|tri)?(?:amine|amide|imine|imide|ester|ketone|aldehyde|nitrile|thiol|oxime|acetal|anhydride|ol|ene)"
     r"|sulf(?:one|oxide|onamide|onate)|enamine|carbodiimide|siloxane|silanol|phosph(?:onate|oramidite|orothioate|onium)"
     r"|carbamate|hydrazone|hydrazide|amidine|epoxide|lactone|lactam|isocyanate|(?:hydro)?peroxide|oxide|cyanine"
-    r"|\w+yl ester",
+    r"|\w+yl ester|\w+ic alcohol|(?:sulf[oie]nyl|carbamoyl) (?:chloride|fluoride)|(?:di|tri|tetra)sulfide",
     re.IGNORECASE,
 )
 _CLASS_ADJECTIVES = tuple(
@@ -258,12 +193,21 @@ _CLASS_ADJECTIVES = tuple(
 )
 _DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|crude|resulting|desired|lower|higher) \Z")
 _ENDS_PHRASE = re.compile(r"[,.;)]| (?:[(\d]|(?:was|is|were|to|in|with|of|and|or|as|having|which|such|from)\b)")
-_LABEL_AFTER = re.compile(r" \d{1,3}[a-f]\b")
+_INDEFINITE = re.compile(r"\b[Aa]n? \Z")
+_LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
 _PART_AFTER = re.compile(
     r"[ -](?:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
     r"|bonds?|cores?|scaffolds?|skeletons?|backbones?|motifs?|derivatives?|analog(?:ue)?s?|dyes|(?:co)?polymers?"
-    r"|resins?|salts?|esters|functionalit(?:y|ies))\b"
+    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|tag(?:s|ged)?|[Ll]akes?)\b"
+    # An enzyme's name, a polymer's monomers, or a residue's number.
+    r"|(?:-\w+)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
+    r"|(?:[-/][\w-]+(?: \w+ate)?)+ (?:(?:co|ter)?polymer|rubber|resin)s?\b|(?<=\b[A-Z][a-z]{2})(?:\d|\(\d| receptor)"
 )
+# These elements are molecules by themselves, and carbon is a solid, but their atoms are meant.
+_AS_ATOMS = re.compile(
+    r"[ -](?:containing|doped|doping|rich|based|bond(?:ing|ed)|chains?|vacanc\w+|species|isotopes?)\b"
+)
+_NOT_ATOMIC = frozenset(("hydrogen", "nitrogen", "oxygen", "fluorine", "chlorine", "bromine", "iodine", "carbon"))
 _SHARED_ANION = re.compile(
     rf"(?:(?:,|,? and|,? or|/) ?(?:{'|'.join(ELEMENT_NAMES)}|ammonium)){{1,8}} (?:\w+(?:ide|[ai]te)|salt)s?\b"
 )
@@ -286,7 +230,7 @@ def _alcohol_or_ether(mention: Mention, identity: Identity, setting: Setting) ->
     """Each is a class, and the everyday name of one member."""
     is_one_of_many = _before(_DETERMINER, mention, setting) and _ENDS_PHRASE.match(setting.text, mention.end)
     is_chemists = mention.text.lower() == "alcohol" and (
-        setting.is_at_the_bench(mention.start) or "ketone" in setting.lowered
+        is_at_the_bench(setting.text, mention.start) or "ketone" in setting.lowered
     )
     return Role.NONE if is_one_of_many or is_chemists or _is_called_a_class(mention, setting) else None
 
@@ -301,10 +245,50 @@ def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None
         )
     if name.lower() in ELEMENT_NAMES and _SHARED_ANION.match(text, mention.end):
         return Role.PART
-    is_parent = name.isalpha() and name[1:].islower() and _is_small(identity, 14)
-    if is_parent and (_LABEL_AFTER.match(text, mention.end) or _is_called_a_class(mention, setting)):
+    if name.lower() in _NOT_ATOMIC and _AS_ATOMS.match(text, mention.end):
         return Role.PART
-    return None
+    is_parent = name.isalpha() and name[1:].islower() and _is_small(identity, 14)
+    if not is_parent:
+        return None
+    is_relative = _LABEL_AFTER.match(text, mention.end) or _is_called_a_class(mention, setting)
+    return Role.PART if is_relative or _is_one_of_its_class(mention, setting) else None
+
+
+def _is_one_of_its_class(mention: Mention, setting: Setting) -> bool:
+    """Chemists call any phenol "a phenol", and the one in hand "the phenol"."""
+    text = setting.text
+    if not (_before(_DETERMINER, mention, setting, 12) and _ENDS_PHRASE.match(text, mention.end)):
+        return False
+    plural = setting.lookup(mention.text.lower() + "s")
+    if not plural or plural.evidence != "name" or plural.is_specific or _IS_SOLVENT.match(text, mention.end):
+        return False
+    is_indefinite = _before(_INDEFINITE, mention, setting, 4)
+    return is_indefinite or not (setting.is_trial or mention.text in setting.bare_names)
+
+
+_IS_SOLVENT = re.compile(r" (?:is|was) (?:then )?(?:evaporated|removed|distilled|eliminated)| \([\d.]+ ?m[lL]")
+_NUMBERED = re.compile(r"\b(?:stage|level|grade|time|phage|bacteriophage|vertebra|Figure|Fig\.|Table)s? \Z", re.I)
+_NO_COMPOUND_AFTER = re.compile(r" (?:DNA|RNA|ligase|polynucleotide|phage|lysozyme|vertebra|weighted|tumou?rs?)")
+
+
+def _other_sense(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """A text that defines T4 as thyroxine may still speak of stage T4."""
+    is_other = _before(_NUMBERED, mention, setting) or _NO_COMPOUND_AFTER.match(setting.text, mention.end)
+    return Role.NONE if is_other else None
+
+
+# The solvents whose initials are also a drug's, a vitamin's or a disease's, and formulas that are clinical measures.
+_OTHERWISE_IN_MEDICINE = re.compile(r"DMF|THF|TFA|DCM|ACN|NMP|TEA|DME|DCE|V ?O ?2|HF")
+
+
+def _in_medicine(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    is_other = setting.is_clinical and not is_at_the_bench(setting.text, mention.start)
+    return Role.NONE if is_other and identity.name.lower() not in setting.lowered else None
+
+
+def _stuck_to_number(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """The symbol in a label such as "2Br", or in an alloy's name."""
+    return Role.PART if setting.text[mention.start - 1 : mention.start].isdigit() else None
 
 
 @lru_cache(16_384)
@@ -318,6 +302,9 @@ def _rules_for(name: str, identity: Identity) -> list[Callable[[Mention, Identit
         (_substituent, is_word and identity.is_specific and _is_small(identity, 14)),
         (_symbol, name in ELEMENTS or _NUCLEUS.fullmatch(name)),
         (_bonded, name in _ALSO_GROUPS or name in ELEMENTS or name.endswith("+") or identity.evidence == "formula"),
+        (_stuck_to_number, name in ELEMENTS),
+        (_other_sense, identity.evidence == "definition" and len(name) == 2 and name[1].isdigit()),
+        (_in_medicine, identity.evidence != "definition" and _OTHERWISE_IN_MEDICINE.fullmatch(name)),
         (_class, identity.smiles and _is_class(name, identity)),
         (_alcohol_or_ether, name.lower() in ("alcohol", "ether")),
         (_part, identity.smiles and len(name) <= 30),

@@ -1,9 +1,14 @@
 """The indexes that a linker asks, in order, as one."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from hanpane.documents import Identity
+from hanpane.linking.keys import filing_keys
 from hanpane.linking.store import AMBIGUOUS, Doubt, Store
+
+# A writer who mixes the cases means them: GaBA is not GABA.
+_ODD_CASE = re.compile(r"[A-Z][a-z][A-Z]")
 
 
 class Sources:
@@ -12,6 +17,8 @@ class Sources:
 
     def named(self, name: str) -> Identity | None:
         """What a plain name is filed as. An ambiguous one gives None."""
+        if len(name) < 7 and _ODD_CASE.search(name):
+            return self._first(lambda store: store.get(filing_keys(name)[0]))
         return self._first(lambda store: store.by_name(name))
 
     def is_ambiguous(self, name: str) -> bool:

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import product
 
 from hanpane.documents import Document, Identity, Mention
 from hanpane.linking import fragments
+from hanpane.linking.elements import ELEMENT_NAMES
 from hanpane.linking.keys import LONGEST_NAME
 from hanpane.linking.linker import Linker
+from hanpane.linking.splitting import may_be_several, split_lines, split_names
 
 _Span = tuple[int, int]
 
-_BREAK = re.compile(r"\s*[\n\t]\s*")
 _OPENING, _CLOSING = "([{", ")]}"
 _BRACKET = re.compile(r"[()\[\]{}]")
 _REST_OF_WORD = re.compile(rf"(?:[^\s/;]|(?<={fragments.DASH})\s(?!and |or |to ))*")
@@ -21,7 +22,7 @@ _MOST_WORDS = 4
 # What a tagger takes in with a name: a label, a section's number, an amount, an adjective.
 _STUCK_BEFORE = re.compile(
     r"\(\d+[a-z]?\)\s+|\d+[a-z]?(?:[.-]\d+)*[.:,]?\s+|(?:[a-z]*anolic|ethereal|aqueous|anhydrous|crude|[Dd]ry)\s+"
-    r"|CAS\D{1,20}(?=\d)"
+    r"|CAS\D{1,20}(?=\d)|[\d.]+ ?(?:[mµμ]?M|N|%)\s+"
 )
 _STUCK_AFTER = re.compile(
     rf"(?<=[a-z]{{2}})(?:[\s,]*\(?\d{{1,3}}[a-z]{{0,2}}\)?|\s+\([IVX]*[a-z]?\)"
@@ -44,8 +45,15 @@ class SpanMender:
     def __call__(self, document: Document) -> Document:
         text, mentions = document.text, document.mentions
         if any("\n" in mention.text or "\t" in mention.text for mention in mentions):
-            mentions = [piece for mention in mentions for piece in _lines(mention, text, self._linker)]
+            mentions = [piece for mention in mentions for piece in split_lines(mention, text, self._linker)]
         found = self._linker.lookup_all([mention.text for mention in mentions])
+        if joined := {name for name, identity in found.items() if not identity and may_be_several(name)}:
+            mentions = [
+                piece
+                for mention in mentions
+                for piece in (split_names(mention, text, self._linker) if mention.text in joined else [mention])
+            ]
+            found = self._linker.lookup_all([mention.text for mention in mentions])
         options = [_options(text, mention, found[mention.text]) for mention in mentions]
         if any(options):
             found |= self._linker.lookup_all(text[start:end] for spans in options for start, end in spans)
@@ -71,43 +79,25 @@ def _mended(
     return mended
 
 
-def _lines(mention: Mention, text: str, linker: Linker) -> list[Mention]:
-    """Part the names of a list or a table's row. A name that is only wrapped stays whole."""
-    breaks = [gap.span() for gap in _BREAK.finditer(text, mention.start, mention.end)]
-    if not breaks or mention.evidence == "dictionary":
-        return [mention]
-    starts, ends = [mention.start, *(end for _, end in breaks)], [*(start for start, _ in breaks), mention.end]
-    lines = [text[start:end] for start, end in zip(starts, ends, strict=True)]
-    whole = linker.lookup(mention.text)
-    # Two lines of a list can spell one name, "sodium" and "chloride", but a wrapped name does not fill its lines.
-    is_list = text[mention.start - 1 : mention.start] in "\n" and (
-        text[mention.end : mention.end + 1] in "\r\n" or not whole or whole.evidence == "parent"
-    )
-    cuts = [0]
-    for number, (line, following) in enumerate(pairwise(lines), 1):
-        gap = text[slice(*breaks[number - 1])]
-        is_name = not line.endswith((*"-‐‑–,", "yl")) and linker.lookup(line)
-        is_apart = is_name and (is_list or (not whole and linker.lookup(following)))
-        is_apart = is_apart and not fragments.sure_continuation(f"{line} {following}", len(line), line[1:])
-        if "\t" in gap or gap.count("\n") > 1 or is_apart:
-            cuts.append(number)
-    spans = [(starts[first], ends[last - 1]) for first, last in pairwise([*cuts, len(lines)])]
-    return [replace(mention, start=start, end=end, text=text[start:end]) for start, end in spans if start < end]
-
-
 def _options(text: str, mention: Mention, own: Identity | None) -> list[_Span]:
     """Spans that the name may really have, the longest first."""
-    is_clean = own or mention.text.isalpha()
+    is_whole = own and not _has_loose_end(mention.text)
+    is_clean = is_whole or mention.text.isalpha()
     if mention.evidence == "dictionary" or (is_clean and fragments.stands_alone(text, mention.start, mention.end)):
         return []
     wide = sorted(product(_starts(text, mention, own), _ends(text, mention)), key=lambda span: span[0] - span[1])
     return [
         (start, end)
-        for span in (wide if len(wide) > 1 or not own else ())
+        for span in (wide if len(wide) > 1 or not is_whole else ())
         for start, end in _trimmed(text, *_balanced(text, *span))
         if end - start > 2
-        and (start < mention.start or end > mention.end or (not own and text[start:end] != mention.text))
+        and (start < mention.start or end > mention.end or (not is_whole and text[start:end] != mention.text))
     ]
+
+
+def _has_loose_end(name: str) -> bool:
+    """The index overlooks a quotation mark or a stray bracket, but it is no part of the name."""
+    return name[0] in '"“' or name[-1] in "”" or (name[-1] in _CLOSING and len(name) - 1 in _unmatched(name)[1])
 
 
 def _starts(text: str, mention: Mention, own: Identity | None) -> list[int]:
@@ -119,7 +109,11 @@ def _starts(text: str, mention: Mention, own: Identity | None) -> list[int]:
             not own and _unmatched(name)[1] and text[start - 1 : start].strip()
         ):
             word = _START_OF_WORD.search(text, earliest, start)
-        elif fragments.has_word_before(text, start, name) or (not own and _unmatched(name)[1]):
+        elif (
+            fragments.has_word_before(text, start, name)
+            or fragments.may_follow_base(text, start, name)
+            or (not own and _unmatched(name)[1])
+        ):
             word = _START_OF_WORD.search(text, earliest, max(start - 1, 0))
         else:
             word = _LOCANTS_BEFORE.search(text, max(0, start - 12), start) if not own and name[0].isdigit() else None
@@ -131,7 +125,8 @@ def _starts(text: str, mention: Mention, own: Identity | None) -> list[int]:
 
 def _ends(text: str, mention: Mention) -> list[int]:
     ends = [end := mention.end]
-    for _ in range(_MOST_WORDS):
+    # In "2 N acid", a letter starts no name.
+    for _ in range(0 if len(mention.text) == 1 and text.startswith(" acid", end) else _MOST_WORDS):
         name = text[mention.start : end]
         is_open = ("(" in name or "[" in name or "{" in name) and _unmatched(name)[0]
         if (
@@ -207,8 +202,8 @@ def _is_better(name: str, mention: Mention, found: dict[str, Identity | None]) -
     if not own or not own.smiles or identity.evidence == "name":
         return True
     # OPSIN makes a salt of any two names, and "glucose lactate" is more likely a list.
-    added = name.partition(mention.text)[2]
-    return not added.endswith(("ate", "ide", "ite", "ium")) or bool(_SALT_SIGN.search(name))
+    first, _, rest = name.lower().partition(" ")
+    return not rest.endswith(("ate", "ide", "ite", "ium")) or first in ELEMENT_NAMES or bool(_SALT_SIGN.search(name))
 
 
 def _is_free(start: int, end: int, mentions: list[Mention], position: int) -> bool:

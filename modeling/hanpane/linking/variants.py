@@ -43,7 +43,7 @@ def variants(name: str) -> Iterator[tuple[str, Relation]]:
         yield f"{cation[0]}({cation[1]}+)", Relation.SAME
         yield cation[0], Relation.PARENT
         return
-    if len(name) < 5 or "(meth)" in name:
+    if len(name) < 5:
         return
     lowered = name.lower()
     if len(name) > 7 and lowered.endswith(("in", "ine")):

@@ -24,7 +24,8 @@ _NOT_A_TERM = re.compile(
     r"[.;:!?,]\s(?!\d)|\n\n|\([a-z][\w-]*\) |^(?:an|and|are|as|at|by|for|from|is|of|on|or|the|to|was|were|with) "
 )
 _LABEL = re.compile(
-    r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|[\d.]+ ?m[lLg]|(?:Fig|Tab|Eq|Ref)[a-z]*\.? ?\d.*|e\.g\.|i\.[a-z.]+"
+    r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|[\d.]+ ?m[lLg]|e\.g\.|i\.[a-z.]+"
+    r"|(?i:Fig|Tab|Eq|Ref|Step|Ex|Prep|Scheme|Method|Entry|Stage|Formula)[a-z]*\.? ?(?:[A-Z]?\d.*|(?<= )[A-Z]+)"
     r"|.*/(?:k?g|[dm]?[lL]).*"
 )
 _CHEMICAL_ENDING = re.compile(

@@ -1,0 +1,103 @@
+"""What kind of text a document is: a procedure, a trial, a patent's generic claim."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cached_property
+
+from hanpane.documents import Document, Identity, Mention
+from hanpane.linking.elements import ELEMENTS
+
+_BENCH_WORDS = re.compile(
+    r"mmol\b(?!/| ?[lL]\b)|equiv\b|\beq\b|stirr|reflux|in vacuo|under reduced|anhydrous|chromatograph|eluent"
+    r"|elut(?:ed|ing)"
+    r"|dropwise|filtrate|evaporated|reaction mixture|\byield|NMR|solvent|cataly[sz]t|was dissolved|washed with"
+    r"|dried over"
+    r"|was added|were added|treated with|solution of"
+)
+_VARIABLE = r"(?:R[\w'′″]{0,4}|[A-Z]\d{1,2}[a-z]?|[AEGJLMQTWXYZ]['′]?|Ar\d?|Het\d?|Cy\d?|Hal)(?:</?\w+>)*"
+_VERB = (
+    r"(?:(?:each|independently|together|both),? )*(?:is|are|represents?|denotes?|means|stands? for|(?:may|can) be|=)"
+)
+_VARIABLES = re.compile(
+    rf"(?:(?<=^)|(?<=[,;:.(] )|(?<=[\n(])|(?<=and )|(?<=[Ee]ach )|(?<=wherein )|(?<=where )|(?<=which )|(?<=ring )"
+    rf"|(?<=when )|(?<=of ))"
+    rf"({_VARIABLE}(?:(?:,|,? and|,? or| to) {_VARIABLE}){{0,12}}) ?{_VERB}(?!\w| ?[-−]?\d[\d.]*(?![\d,-]))"
+)
+_OPTIONS = re.compile(
+    r"optionally substituted|(?:substituent|hetero ?atom|group|radical)s?,? (?:such as|(?:\w+ly )?selected|chosen"
+    r"|includ)"
+    r"|\b(?:halogen|halo|(?:hetero)?aryl|heterocycl\w+)(?: atoms?| groups?| rings?)?[\"”]? "
+    r"(?:is|are|includes?|means|refers|denotes)\b"
+)
+_MARKUSH_HINTS = (
+    "wherein",
+    "represent",
+    "denote",
+    "substitu",
+    "heteroatom",
+    "alkyl",
+    "independently",
+    "R =",
+    "R is",
+    "R1 ",
+    "R2 ",
+    "halo",
+    "aryl",
+    "heterocycl",
+    " is selected",
+)
+_SENTENCE_END = re.compile(r"\.(?:\s|\Z)|\Z")
+_LONGEST_CLAUSE = 1500
+
+
+def is_at_the_bench(text: str, position: int) -> bool:
+    """Whether the text near a place describes making or purifying a compound."""
+    return len(set(_BENCH_WORDS.findall(text, max(0, position - 400), position + 400))) > 1
+
+
+class Setting:
+    """Each fact is worked out when a mention first needs it."""
+
+    def __init__(self, document: Document, lookup: Callable[[str], Identity | None]) -> None:
+        self.document, self.text, self.lookup = document, document.text, lookup
+
+    @cached_property
+    def lowered(self) -> str:
+        return self.text.lower()
+
+    @cached_property
+    def has_spectra(self) -> bool:
+        return bool(re.search(r"NMR|MHz|IR\b|cm ?[-−–⁻] ?[1¹]", self.text))
+
+    @cached_property
+    def is_trial(self) -> bool:
+        return bool(re.search(r"patients|placebo|\b(?:rats|mice|animals|subjects)\b|control group", self.text))
+
+    @cached_property
+    def is_clinical(self) -> bool:
+        return bool(re.search(r"\b(?:patients?|placebo|dietary|intake|women|children)\b", self.text))
+
+    @cached_property
+    def bare_names(self) -> set[str]:
+        """The names that stand somewhere without an article."""
+        return {m.text for m in self.document.mentions if not self.text.endswith(("he ", " a ", " an "), 0, m.start)}
+
+    @cached_property
+    def symbols(self) -> set[str]:
+        return {mention.text for mention in self.document.mentions if mention.text in ELEMENTS}
+
+    @cached_property
+    def _markush(self) -> tuple[set[str], list[int], list[int]]:
+        """The variables of generic structures, and where the lists of their values start and end."""
+        if not any(hint in self.text for hint in _MARKUSH_HINTS):
+            return set(), [], []
+        clauses = list(_VARIABLES.finditer(self.text))
+        starts = sorted(clause.end() for clause in (*clauses, *_OPTIONS.finditer(self.text)))
+        ends = [_SENTENCE_END.search(self.text, start, start + _LONGEST_CLAUSE).start() for start in starts]  # type: ignore[union-attr]
+        return {name for clause in clauses for name in re.findall(r"\w+", clause[1])}, starts, ends
+
+    def is_markush(self, mention: Mention) -> bool:
+        variables, starts, ends = self._markush
+        clause = bisect_right(starts, mention.start) - 1
+        return mention.text in variables or (clause >= 0 and mention.start < ends[clause])
