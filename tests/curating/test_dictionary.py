@@ -68,6 +68,7 @@ def test_a_missed_name_is_found_with_its_identity(tag):
         ("[3H]zorbol(II)", "(3H)zorbol(II)"),
         ("zorbic acid, methyl ester", "zorbic acid methyl ester"),
         ("2'-zorbol", "2′-zorbol"),
+        ("zorbol 3″", "zorbol 3″"),
     ],
 )
 def test_names_match_as_in_linking(tag, name, written):

@@ -84,8 +84,12 @@ def _marks(text: str) -> str:
 
 
 def _shared(text: str, marks: str) -> int:
-    """How many of the marks the text begins with."""
-    return next((at for at, character in enumerate(text) if _marks(character) != marks[at]), len(text))
+    """How many of the text's first characters are the marks. One can be several: a double prime is two primes."""
+    for at, own in enumerate(map(_marks, text)):
+        if not (own and marks.startswith(own)):
+            return at
+        marks = marks.removeprefix(own)
+    return len(text)
 
 
 def _reads_as(words: str, name: str) -> bool:
