@@ -9,6 +9,7 @@ import pypdfium2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hanpane import Tagger
 from hanpane.documents import Block, Document, Identity
 from hanpane.formats import write_documents
 from hanpane.formats.report import compounds
@@ -95,10 +96,7 @@ def many(count):
 
 def test_from_a_compound_to_its_mentions_and_back_by_keyboard(show):
     page = show(corpus())
-    for _ in range(20):
-        press(page, "Tab")
-        if page.locator(".name:focus").count():
-            break
+    press(page, "Tab", "Enter")
     press(page, "ArrowDown", "ArrowUp", "Enter")
     assert page.get_by_role("status").first.inner_text() == "Urea: 3 mentions, 2 documents"
     assert sources(page) == ["one", "three"]
@@ -139,6 +137,14 @@ def test_filters(show):
     assert page.locator("mark:not(.faint)").all_inner_texts() == ["lead", "Carbamide", "AA", "Lead"]
     page.select_option("#evidence", "unresolved")
     assert names.all_inner_texts() == ["AA"]
+    page.click("#show-all")
+    page.focus("#document")
+    page.select_option("#document", index=1)
+    assert (names.all_inner_texts(), sources(page)) == (["Urea", "Ethanol", "Lead"], ["one"])
+    button(page, "Key and help").click()
+    expect(page.get_by_text("A short form of a name")).to_be_visible()
+    press(page, "Escape")
+    expect(page.get_by_text("A short form of a name")).to_be_hidden()
 
 
 def test_a_long_table_sorts_from_the_top_and_steps_land_in_view(show):
@@ -178,7 +184,7 @@ def test_corrections_outlast_a_reload_and_are_saved(show, tmp_path):
     expect(page.locator("#notice")).to_contain_text("2 places")
     page.click("mark >> text='EtOH'")
     press(page, "w", "w", "a")
-    page.keyboard.type('=2,2′-"odd"|one')
+    page.keyboard.type('=2,2′-"odd"; one')
     page.fill("[name=smiles]", "C=O")
     press(page, "Enter")
 
@@ -190,13 +196,42 @@ def test_corrections_outlast_a_reload_and_are_saved(show, tmp_path):
         {"name": "lead", "action": "ignore"},
         {"name": "AA", "same_as": "acetic acid"},
         {"name": "blue stuff"},
-        {"name": '\'=2,2′-"odd"|one', "smiles": "C=O"},
+        {"name": '\'=2,2′-"odd"; one', "smiles": "C=O"},
     ]
     assert page.inner_text("#open-corrections") == "4 corrections, saved"
     page.click("#open-corrections")
     button(page, "Undo lead").click()
     assert page.locator("mark[data-corrected]").all_inner_texts() == ["AA"]
     assert show(corpus()[:1]).inner_text("#open-corrections") == "Corrections"
+
+
+def test_a_second_run_honours_the_saved_file(show, tmp_path):
+    text = "Both urea and ethanol were added to glucose, sucrose and VB3, then the blue stuff and +ω-“7”, too."
+    found = dict.fromkeys(["urea", "ethanol", "glucose", "sucrose", "VB3"], NAMES["AA"])
+    page = show([tagged("1", text, found)])
+    press(page, "n", "w", "n", "c")
+    page.keyboard.type("methanol\n")
+    press(page, "n", "c")
+    page.check("[value=unknown]")
+    press(page, "Enter", "n", "c", "Tab")
+    page.keyboard.type("C1CC1")
+    press(page, "Tab")
+    page.keyboard.type("LAB:7\n")
+    press(page, "n", "c")
+    page.keyboard.type("59-67-6\n")
+    for name in ("blue stuff", "+ω-“7”"):
+        press(page, "a")
+        page.fill("[name=written]", name)
+        press(page, "Enter")
+
+    again = Tagger(dictionary=saved(page, tmp_path), device="cpu").tag([text])[0]
+    mentions = {mention.text: mention for mention in again.mentions}
+    assert list(mentions) == ["ethanol", "glucose", "sucrose", "VB3", "blue stuff", "+ω-“7”"]
+    assert mentions["ethanol"].inchikey == "OKKJLVBELUTLKV-UHFFFAOYSA-N"
+    assert (mentions["glucose"].ids, mentions["glucose"].smiles) == ([], None)
+    assert (mentions["sucrose"].ids, mentions["sucrose"].formula) == (["LAB:7"], "C3H6")
+    assert mentions["VB3"].inchikey == "PVNIIMVLHYAWGP-UHFFFAOYSA-N"
+    assert show([again]).inner_text("#open-corrections") == "7 corrections, saved"
 
 
 def test_two_tabs_lose_no_corrections(show, context):
@@ -235,7 +270,16 @@ def test_markup_stays_text_while_reviewing(show, tmp_path):
 
 
 def test_link_addresses(show):
-    ids = (*UREA.ids, "DRUGBANK:DB03904", "CAS:57-13-6", "UNII:8W8T17847W", "LAB:7", "CID:1/../x", "javascript:1")
+    ids = (
+        *UREA.ids,
+        "DRUGBANK:DB03904",
+        "CAS:57-13-6",
+        "UNII:8W8T17847W",
+        "DSSTOX:DTXSID4021426",
+        "LAB:7",
+        "CID:1/../x",
+        "javascript:1",
+    )
     names = {"urea": ("TRIVIAL", 1, UREA._replace(ids=ids))}
     page = show([tagged("1", "urea", names, metadata={"doi": "10.1002/(SICI)1:1<2>#3"})])
     assert page.locator("main a").evaluate_all("links => links.map(link => link.href)") == [
@@ -245,6 +289,7 @@ def test_link_addresses(show):
         "https://go.drugbank.com/drugs/DB03904",
         "https://commonchemistry.cas.org/detail?cas_rn=57-13-6",
         "https://precision.fda.gov/uniisearch/srs/unii/8W8T17847W",
+        "https://comptox.epa.gov/dashboard/chemical/details/DTXSID4021426",
         "https://doi.org/10.1002/%28SICI%291%3A1%3C2%3E%233",
     ]
 
@@ -289,13 +334,17 @@ def test_a_report_with_no_names_says_so_and_takes_missed_ones(show):
     page = show([Document("1", "Only blue stuff.")])
     expect(page.get_by_text("No chemical names were found in 1 document")).to_be_visible()
     press(page, "n", "w", "c", "a")
+    page.keyboard.type("blue|stuff\n")
+    expect(page.locator("#notice")).to_contain_text("cannot hold")
+    press(page, "a")
     page.keyboard.type("blue stuff\n")
     assert page.inner_text("#open-corrections") == "1 correction, not saved"
 
 
 def test_the_page_of_compounds(show, tmp_path):
     counts = {"written_as": ["carbamide"], "mentions": 3, "documents": 2, "example": "A long sentence. " * 9}
-    rows = [{**UREA._asdict(), "evidence": ["name"], **counts}, {"name": "AA", **counts, "mentions": 12}]
+    urea = {**UREA._asdict(), **counts, "status": "structure", "evidence": ["name"]}
+    rows = [urea, {"name": "AA", **counts, "mentions": 12, "status": "unresolved"}]
     with (path := tmp_path / "compounds.html").open("wb") as out:
         compounds.write(rows, out)
     page = show(path, PHONE)

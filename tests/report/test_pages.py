@@ -2,7 +2,8 @@
 
 import io
 import re
-from itertools import count
+from itertools import combinations, count
+from math import dist
 
 import pytest
 from hypothesis import given, settings
@@ -39,7 +40,7 @@ def test_a_compound_has_one_row_whatever_it_is_called():
     root = written(corpus())
     assert texts(root, "//*[@id='summary']") == ["8 mentions of 4 compounds in 3 documents"]
     assert column(root, "name") == ["Urea", "Ethanol", "Lead", "AA"]
-    assert column(root, "written") == ["urea; Carbamide", "ethanol; EtOH"]
+    assert column(root, "written") == ["also Carbamide", "also EtOH"]
     assert column(root, "evidence") == ["name", "name, formula", "name", "unresolved"]
     assert column(root, "mentions") == ["3", "2", "2", "1"]
     assert column(root, "documents") == ["2", "2", "2", "1"]
@@ -89,7 +90,9 @@ def test_headings_paragraphs_and_tables_are_what_they_are():
 
 
 def test_rows_of_two_files_say_where_they_are_from():
-    root = written(Document("1", "Text.", metadata={"file": f"{name}.csv", "title": f"On {name}"}) for name in "ab")
+    root = written(
+        Document("1", "Text.", metadata={"file": f"/home/me/{name}.csv", "title": f"On {name}"}) for name in "ab"
+    )
     assert texts(root, "//*[@class='source']") == ["a.csv · 1", "b.csv · 1"]
     assert texts(root, "//article/h3") == ["On a", "On b"]
 
@@ -126,7 +129,7 @@ def test_markup_stays_text():
     root = written([with_markup_everywhere()])
     assert texts(root, "//*[@class='text']") == [f"{MARKUP} {MARKUP}"]
     assert column(root, "name") == column(root, "formula") == column(root, "key") == [MARKUP]
-    assert [len(root.xpath(path)) for path in ("//img", "//a[@href!='#texts']", "//script")] == [0, 0, 2]
+    assert [len(root.xpath(path)) for path in ("//img", "//a[not(@class='skip')]", "//script")] == [0, 0, 2]
 
 
 def test_classes_get_different_colours_and_are_explained():
@@ -148,8 +151,9 @@ def test_too_large_a_corpus_is_refused_early_with_advice(unit, tmp_path, monkeyp
 
 
 def test_the_page_of_compounds(monkeypatch):
-    urea = {**UREA._asdict(), "evidence": ["name"], "written_as": ["urea"], "mentions": 3, "documents": 2}
-    unknown = {"name": MARKUP, "written_as": [MARKUP], "mentions": 1, "documents": 1, "example": MARKUP}
+    counts = {"written_as": ["urea"], "mentions": 3, "documents": 2}
+    urea = {**UREA._asdict(), **counts, "status": "structure", "evidence": ["name"]}
+    unknown = {"name": MARKUP, **counts, "status": "unresolved", "evidence": [], "example": MARKUP}
     root = written([urea, unknown], compounds.write)
     assert texts(root, "//*[@id='summary']") == ["1 compound and 1 unresolved name"]
     assert column(root, "name") == ["Urea", MARKUP]
@@ -170,6 +174,13 @@ def test_a_drawing_keeps_every_bond_and_label(smiles):
     assert sorted(re.findall("[A-GI-Z][a-z]?", labels)) == sorted(
         atom.GetSymbol() for atom in molecule.GetAtoms() if atom.GetSymbol() != "C"
     )
+
+
+@pytest.mark.parametrize("smiles", ["[Na+].[Cl-]", "[Ca+2].[Cl-].[Cl-].O.O", "[Na+].[Na+].[O-]S([O-])(=O)=O"])
+def test_the_parts_of_a_salt_do_not_overlap(smiles):
+    letters = html.fromstring(draw(smiles)).xpath("//text")
+    places = [(float(text.get("x")), float(text.get("y"))) for text in letters if text.text.isupper()]
+    assert min(dist(*pair) for pair in combinations(places, 2)) > 8
 
 
 def test_mirror_images_are_drawn_differently():

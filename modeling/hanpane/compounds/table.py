@@ -5,8 +5,7 @@ and what its row says, is decided here, one form at a time.
 """
 
 import logging
-import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from os import PathLike
@@ -18,11 +17,11 @@ from hanpane.compounds.database import Database, open_database
 from hanpane.compounds.parents import Parents
 from hanpane.compounds.tagged_files import ORIGIN, Row, Tagged
 from hanpane.documents import IDENTITY_FIELDS, Identity
+from hanpane.formats.grouping import compound_key, is_resolved
 from hanpane.linking.keys import filing_keys, plain
 from hanpane.linking.linker import Linker
 
 _FORM = ", ".join(("text", *IDENTITY_FIELDS))
-_ORGANIC = re.compile(r"C\d*H")
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +101,7 @@ def _group_forms(database: Database, lifted: dict[int, Identity]) -> None:
     def groups() -> Iterator[tuple[int, int, bool]]:
         for form, text, *fields in database.rows(f"SELECT form, {_FORM} FROM forms"):
             identity = lifted.get(form) or stored_identity(*fields)
-            yield form, hash(_compound_key(text, identity)), _status(identity) == "unresolved"
+            yield form, hash(compound_key(text, identity, _spelling_key)), not is_resolved(identity)
 
     found = np.fromiter(groups(), [("form", "u8"), ("compound", "i8"), ("is_unresolved", "?")])
     database.connection.register("groups", pa.table({name: found[name] for name in found.dtype.names or ()}))
@@ -120,22 +119,14 @@ def stored_identity(ids: list[str] | None, name: str | None, *details: str | Non
     return Identity(tuple(ids or ()), name or "", *details)
 
 
-def _compound_key(text: str, identity: Identity) -> Hashable:
-    if structure := identity.inchikey or identity.smiles:
-        return "structure", structure
-    if identity.ids and identity.evidence != "parent":
-        return "ids", identity.ids
-    # An organic formula may stand for any of its isomers.
-    if identity.formula and not _ORGANIC.match(identity.formula):
-        return "formula", identity.formula
-    name = identity.name if identity.evidence == "dictionary" and identity.name else text
-    return "name", _status(identity), filing_keys(plain(name))[0]
+def _spelling_key(name: str) -> str:
+    return filing_keys(plain(name))[0]
 
 
 def _status(identity: Identity) -> str:
     if identity.smiles:
         return "structure"
-    return "no structure" if identity.ids or identity.inchikey or identity.formula else "unresolved"
+    return "no structure" if is_resolved(identity) else "unresolved"
 
 
 def _row(forms: list[_Form], documents: int) -> Row:

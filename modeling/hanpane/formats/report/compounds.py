@@ -11,16 +11,17 @@ from hanpane.formats.report.rendering import MAX_ROWS, Row, render
 
 
 def write(rows: Iterable[Mapping[str, Any]], out: IO[bytes]) -> None:
-    """Write rows that have the fields of `Row`. One with no evidence and no identity is an unresolved name."""
-    table = [_row(row) for row in islice(rows, MAX_ROWS + 1)]
+    """Write rows that have the fields of `Row`. One whose `status` is "unresolved" is a name with no identity."""
+    table = list(islice(rows, MAX_ROWS + 1))
     if len(table) > MAX_ROWS:
         raise HanpaneError(f"a page holds up to {MAX_ROWS:,} rows, and this table has more; write .xlsx, .csv or .sdf")
-    render("compounds.html", ["table.js", "compounds.js"], out, rows=table)
+    unresolved = sum(row["status"] == UNRESOLVED for row in table)
+    render("compounds.html", ["table.js", "compounds.js"], out, rows=list(map(_row, table)), unresolved=unresolved)
 
 
 def _row(values: Mapping[str, Any]) -> Row:
     given: dict[str, Any] = {field.name: values.get(field.name) for field in fields(Row)}
     row = Row(**given)
-    row.ids = row.ids or []
-    row.evidence = row.evidence or ([] if row.ids or row.inchikey or row.smiles or row.formula else [UNRESOLVED])
+    if values["status"] == UNRESOLVED and not row.evidence:
+        row.evidence = [UNRESOLVED]
     return row

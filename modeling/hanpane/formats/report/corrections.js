@@ -65,10 +65,19 @@ function keep(saved, message) {
     $("#not-kept").hidden = false;
   }
   showCorrections();
+  notify(message);
+}
+
+function notify(message) {
   $("#notice").replaceChildren(element("span", {}, message));
 }
 
+// A dictionary parts names at a bar, and needs a letter or a digit to find one by.
+const isUsable = (name, { action }) => !name.includes("|") && Boolean(action || /[\p{L}\p{N}]/u.test(name));
+
 function correct(names, fields) {
+  const unusable = names.find((name) => !isUsable(name, fields));
+  if (unusable) return notify(`A dictionary cannot hold “${unusable}”: a name needs a letter or a digit, and no “|”.`);
   for (const name of names) corrections.set(keyOf(name), { name, ...fields });
   const places = counted(rangesOfName(names[0]).length, "place");
   keep(false, `${described({ name: names[0], ...fields })}; it stands in ${places}.`);

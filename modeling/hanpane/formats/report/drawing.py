@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
 from lxml import etree
 from markupsafe import Markup, escape
 from rdkit import Chem, rdBase
@@ -12,6 +13,8 @@ from rdkit.Chem.Draw import rdMolDraw2D
 
 # Laying out takes time that grows faster than the size, and larger molecules are a blur on any screen.
 MAX_SMILES_LENGTH = 1000
+# Between the parts of a salt, where a bond is 1.5 long.
+_GAP = 3.2
 _STYLE_RULE = re.compile(r"([\w-]+):([^;]+)")
 _SPACE_BY_COMMAND = re.compile(r" ?([A-Za-z]) ?")
 # RDKit's own yellow, cyan and green are too pale to read on white.
@@ -32,14 +35,31 @@ def _svg(molecule: Chem.Mol) -> str:
     # Not CoordGen, which can take minutes over one ring of 40 atoms.
     rdDepictor.Compute2DCoords(molecule, useRingTemplates=True)
     rdDepictor.StraightenDepiction(molecule)
+    _set_apart(molecule)
     canvas = rdMolDraw2D.MolDraw2DSVG(-1, -1, noFreetype=True)
     options: Any = canvas.drawOptions()
     options.clearBackground, options.singleColourBonds = False, True
-    options.bondLineWidth, options.scalingFactor, options.fixedFontSize, options.padding = 1.5, 16, 13, 0.02
+    options.bondLineWidth, options.scalingFactor, options.fixedFontSize = 1.3, 16, 12
+    options.padding, options.additionalAtomLabelPadding = 0.02, 0.1
     options.updateAtomPalette({n: tuple(c / 255 for c in bytes.fromhex(rgb)) for n, rgb in _COLOURS.items()})
     canvas.DrawMolecule(molecule)
     canvas.FinishDrawing()
     return canvas.GetDrawingText()
+
+
+def _set_apart(molecule: Chem.Mol) -> None:
+    """RDKit packs a salt's parts so closely that their labels overlap. Put them in columns, the largest first."""
+    conformer = molecule.GetConformer()
+    positions = conformer.GetPositions()
+    left = right = top = 0.0
+    tallest = _GAP
+    for atoms in map(list, sorted(Chem.GetMolFrags(molecule), key=len, reverse=True)):
+        corner, (width, height, _) = positions[atoms].min(axis=0), np.ptp(positions[atoms], axis=0)
+        if right and (not left or top + height > tallest):
+            left, top = right, 0.0
+        for atom in atoms:
+            conformer.SetAtomPosition(atom, (positions[atom] - corner + (left, top, 0)).tolist())
+        right, top, tallest = max(right, left + width + _GAP), top + height + _GAP / 2, max(tallest, height)
 
 
 def _compact(svg: str) -> Markup:

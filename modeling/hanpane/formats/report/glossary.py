@@ -6,7 +6,7 @@ CLASSES = {
     "ABBREVIATION": "A short form of a name: DMSO.",
     "FORMULA": "A molecular or line formula: NaCl, CH3COOH.",
     "FAMILY": "A class of compounds that share a structure: flavonoids.",
-    "IDENTIFIER": "A registry number or a company's code: 50-78-2, STI571.",
+    "IDENTIFIER": "A registry number, a code or a label: 50-78-2, STI571, 3a.",
     "MULTIPLE": "Several names that share words: vitamins C and E.",
     "NO CLASS": "A chemical name that fits no other class.",
 }

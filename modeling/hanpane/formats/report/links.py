@@ -11,6 +11,7 @@ _SOURCES = {
     "DRUGBANK": (r"DB[0-9]+", "https://go.drugbank.com/drugs/"),
     "CAS": (r"[0-9]+-[0-9]{2}-[0-9]", "https://commonchemistry.cas.org/detail?cas_rn="),
     "UNII": (r"[0-9A-Z]{10}", "https://precision.fda.gov/uniisearch/srs/unii/"),
+    "DSSTOX": (r"DTXSID[0-9]+", "https://comptox.epa.gov/dashboard/chemical/details/"),
     "DOI": (r"10\.[0-9.]+/[!-~]+", "https://doi.org/"),
 }
 

@@ -1,8 +1,9 @@
 """The report: a table of compounds beside the highlighted texts, where a curator reviews and corrects them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from os.path import commonprefix
 from typing import IO, NamedTuple
 
 from markupsafe import Markup
@@ -19,7 +20,8 @@ LIMITS = {"documents": 20_000, "characters": 25_000_000, "mentions": 200_000, "c
 
 
 class _Article(NamedTuple):
-    source: str
+    id: str
+    file: str
     title: str | None
     details: dict[str, str]
     mentions: int
@@ -41,7 +43,7 @@ def write(documents: Iterable[Document], out: IO[bytes]) -> None:
         ["table.js", "finding.js", "review.js", "corrections.js"],
         out,
         rows=tally.rows(),
-        articles=articles,
+        articles=list(zip(_sources(articles), articles, strict=True)),
         mentions=tally.occurrences,
         types=Counter(occurrence.type for occurrence in tally.occurrences).most_common(),
         colours={type or UNTYPED: colour for type, colour in palette.items()},
@@ -63,8 +65,16 @@ def _check_size(tally: Tally, characters: int) -> None:
 
 def _article(document: Document, text: Markup) -> _Article:
     details = {name: value for name, value in document.metadata.items() if value}
-    file, title = details.pop("file", None), details.pop("title", None)
+    file, title = details.pop("file", ""), details.pop("title", None)
     if title and " ".join(document.text[: 2 * len(title)].split()).startswith(" ".join(title.split())):
         title = None  # The text shows it.
-    source = document.id if not file or file in document.id else f"{file} · {document.id}"
-    return _Article(source, title, details, len(document.mentions), text)
+    return _Article(document.id, file, title, details, len(document.mentions), text)
+
+
+def _sources(articles: list[_Article]) -> Iterator[str]:
+    """Each document's file and id. The folders that all files share tell a reader nothing, and may be private."""
+    shared = commonprefix([article.file for article in articles if article.file])  # noqa: RUF071 (cut back below)
+    folder = shared[: max(map(shared.rfind, "/\\")) + 1]
+    for article in articles:
+        file, id = article.file.removeprefix(folder), article.id.removeprefix(folder)
+        yield id if file in id else file if file.endswith((f"/{id}", f"\\{id}")) else f"{file} · {id}"

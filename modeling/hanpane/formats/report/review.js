@@ -17,11 +17,13 @@ function applyFilters() {
   const query = searchable(typed);
   const narrowed = Boolean(type || evidence || lowest || highest);
   const isInRange = (score) => score !== null && score >= (lowest || 0) && score <= (highest || 1);
+  const only = articles[valueOf("#document")];
   const named = new Set(table.rows.filter((row) => table.matches(row, query)));
-  review.filtered = narrowed || Boolean(query);
+  review.filtered = narrowed || Boolean(query || only);
   review.passing = mentions.filter(
     (mention) =>
       named.has(mention.row) &&
+      (!only || mention.article === only) &&
       (!type || mention.type === type) &&
       (!evidence || mention.evidence === evidence) &&
       (!(lowest || highest) || isInRange(mention.score)),
@@ -29,7 +31,7 @@ function applyFilters() {
   // The words may be a name that was missed, so the documents that hold them show too.
   const pattern = query.length >= SHORTEST_TEXT_QUERY && !narrowed && patternOf(typed.trim());
   const holds = (article) => textOf(article).search(pattern) >= 0 || $(".source", article).textContent.search(pattern) >= 0;
-  review.alsoShown = pattern ? articles.filter(holds) : [];
+  review.alsoShown = only ? [only] : pattern ? articles.filter(holds) : [];
   paint("found", pattern ? rangesOf(pattern) : []);
   table.show(recounted(review.passing));
   choose(null);
@@ -75,6 +77,13 @@ function choose(row, mention) {
   visit(mention ?? (row && review.steps[0]));
 }
 
+function listDocuments() {
+  for (const [number, article] of articles.entries()) {
+    const label = [$(".source", article), $("h3", article)].map((part) => part?.textContent.slice(0, 60) ?? "");
+    $("#document").append(new Option(label.join(" "), number));
+  }
+}
+
 function clearFilters() {
   $("#filters").reset();
   applyFilters();
@@ -112,9 +121,9 @@ function visit(mention, scrolling = "center") {
     type,
     score !== null && `confidence ${score.toFixed(2)}`,
     evidence && `evidence: ${evidence}`,
-    $(".source", article).textContent,
   ];
-  $("#mention").replaceChildren(element("q", {}, text), ` ${facts.filter(Boolean).join(" · ")}`);
+  const source = element("span", { className: "where" }, ` · ${$(".source", article).textContent}`);
+  $("#mention").replaceChildren(element("q", {}, text), ` ${facts.filter(Boolean).join(" · ")}`, source);
   $("#identity").replaceChildren(...identityOf(row));
   $("#identity").dataset.smiles = row.dataset.smiles ?? "";
   $("#choose").disabled = row === review.chosen;
@@ -148,6 +157,7 @@ function showView(view) {
 }
 
 $("#filters").oninput = applyFilters;
+$("#document")?.addEventListener("focus", listDocuments, { once: true });
 $("#show-all").onclick = showAll;
 $("#next").onclick = shortcuts.n;
 $("#previous").onclick = shortcuts.p;
@@ -162,7 +172,14 @@ $("#choose").onclick = () => {
   $("#next").focus({ preventScroll: true });
 };
 for (const button of $$("#views button")) button.onclick = () => showView(button.dataset.view);
-$(".skip").onclick = () => showView("reader");
+for (const link of $$(".skip")) {
+  link.onclick = (event) => {
+    event.preventDefault();
+    const isTable = link.hash === "#compounds";
+    showView(isTable ? "compounds" : "reader");
+    $(isTable ? "#table .name" : "#texts")?.focus();
+  };
+}
 
 table.body?.addEventListener("click", ({ target }) => {
   const row = target.closest("tr");
@@ -176,8 +193,8 @@ $("#texts").addEventListener("click", ({ target }) => {
   if (target.matches("mark") && getSelection().isCollapsed) visit(mentions[target.dataset.mention], "nearest");
 });
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("input, select") && event.key !== "Escape";
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]") || !shortcuts[event.key]) return;
+  const isTyping = event.target.matches("#filters :is(input, select)") && event.key !== "Escape";
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || $("dialog[open], :popover-open") || !shortcuts[event.key]) return;
   event.preventDefault();
   shortcuts[event.key]();
 });

@@ -107,5 +107,3 @@ document.addEventListener("click", ({ target }) => {
   $("#enlarged").showModal();
 });
 $("#filters")?.addEventListener("submit", (event) => event.preventDefault());
-addEventListener("beforeprint", () => $("#key")?.toggleAttribute("open", true));
-addEventListener("afterprint", () => $("#key")?.toggleAttribute("open", false));

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hanpane.documents import Document, Mention
 from hanpane.formats.context import UNTYPED
+from hanpane.formats.grouping import compound_key, is_resolved
 from hanpane.formats.report.glossary import UNRESOLVED
 from hanpane.formats.report.rendering import Row
 
@@ -25,7 +26,7 @@ class Occurrence(NamedTuple):
 @dataclass(slots=True)
 class _Group:
     number: int
-    first: Mention
+    best: Mention
     occurrences: list[Occurrence] = field(default_factory=list)
     ids: dict[str, None] = field(default_factory=dict)
     documents: set[int] = field(default_factory=set)
@@ -41,11 +42,12 @@ class Tally:
         self.documents += 1
         for mention in document.mentions:
             text = " ".join(mention.text.split())
-            key = _key(mention, text)
+            key = compound_key(text, mention, _folded)
             if key not in self.groups:
                 self.groups[key] = _Group(len(self.groups), mention)
             group = self.groups[key]
-            evidence = mention.evidence or (UNRESOLVED if mention.ids == [] and not _is_resolved(mention) else "")
+            group.best = max(group.best, mention, key=_authority)
+            evidence = mention.evidence or (UNRESOLVED if mention.ids == [] and not is_resolved(mention) else "")
             occurrence = Occurrence(group.number, text, mention.type or UNTYPED, mention.score, evidence)
             self.occurrences.append(occurrence)
             group.occurrences.append(occurrence)
@@ -66,28 +68,25 @@ class Tally:
         return rows
 
 
-def _is_resolved(mention: Mention) -> bool:
-    return bool(mention.ids or mention.inchikey or mention.smiles or mention.formula)
+def _authority(mention: Mention) -> tuple[bool, ...]:
+    """A row takes its name and structure from the mention that ranks highest."""
+    return bool(mention.smiles), mention.evidence == "dictionary", mention.evidence == "name"
 
 
-def _key(mention: Mention, text: str) -> Hashable:
-    # A parent's heading does not say that two salts are the same, nor a formula that two isomers are.
-    if mention.evidence != "parent" and (identity := mention.inchikey or mention.smiles or tuple(mention.ids or ())):
-        return identity
+def _folded(text: str) -> str:
     # A capital that only starts a sentence makes no other name, but "Co" is not "CO".
-    folded = text.lower() if len(text) > 4 and text[1:].islower() else text
-    return folded, mention.formula, tuple(mention.ids or ())
+    return text.lower() if len(text) > 3 and text[1:].islower() else text
 
 
 def _row(group: _Group) -> Row:
-    first = group.first
+    best = group.best
     _, texts, types, scores, evidence = zip(*group.occurrences, strict=True)
     written_as, scored = _commonest_first(texts), [score for score in scores if score is not None]
     return Row(
-        name=first.name if first.name and first.evidence != "parent" else written_as[0],
-        inchikey=first.inchikey,
-        smiles=first.smiles,
-        formula=first.formula,
+        name=best.name if best.name and best.evidence != "parent" else written_as[0],
+        inchikey=best.inchikey,
+        smiles=best.smiles,
+        formula=best.formula,
         ids=list(group.ids),
         written_as=written_as,
         evidence=[kind for kind in _commonest_first(evidence) if kind],
