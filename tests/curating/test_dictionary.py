@@ -121,6 +121,15 @@ def test_a_piece_of_a_longer_name_is_not_on_word_ends(tag):
     assert [mention.evidence == "dictionary" for mention in mentions] == [False, False, True]
 
 
+@pytest.mark.parametrize("id", ["LAB:1", "-1"])
+def test_correcting_a_name_spoils_no_other_compound(tag, id):
+    text = "«magnesium», «magnesium sulfate», «ethyl acetate» and «morphine sulfate»"
+    rows = "".join(f"{name},{id}\n" for name in ("magnesium", "acetate", "morphine"))
+    assert [(mention.text, mention.evidence == "dictionary") for mention in tag(text, "name,id\n" + rows)] == [
+        ("magnesium", True), ("magnesium sulfate", False), ("ethyl acetate", False), ("morphine", True),
+    ]  # fmt: skip
+
+
 def test_a_name_without_an_identity_is_linked_as_any_other(tag):
     urea, ester, unknown = tag("urea, «ethyl acetate» and zorbex", "name\nurea\nacetate\nzorbex\n")
     assert (urea.inchikey, ester.text, unknown.text, unknown.ids) == (UREA, "ethyl acetate", "zorbex", [])

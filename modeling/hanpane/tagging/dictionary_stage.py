@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from hanpane.documents import Document, Identity, Mention
 from hanpane.linking.dictionary import EVIDENCE, Action, Dictionary
+from hanpane.linking.variants import salt_parents
 
 _Span = tuple[int, int]
 
@@ -29,6 +30,11 @@ class DictionaryStage:
         chemical = next((type for type in types if "chem" in type.lower()), types[0] if types else "")
         self._name_type = "TRIVIAL" if "TRIVIAL" in types else chemical
         self._code_type = "IDENTIFIER" if "IDENTIFIER" in types else self._name_type
+
+    def prepare(self, names: Sequence[str]) -> None:
+        for stage in self._stages:
+            if prepare := getattr(stage, "prepare", None):
+                prepare(names)
 
     def __call__(self, document: Document) -> Document:
         text = document.text
@@ -74,7 +80,7 @@ class DictionaryStage:
         return own
 
     def _is_part_of(self, whole: Mention, start: int, end: int, has_no_identity: bool) -> bool:
-        """Whether a name is only a piece of a longer one, as phenol is in "4-(aminomethyl)phenol"."""
+        """Whether a name is only a piece of another compound's, as in "4-(aminomethyl)phenol" or "zinc oxide"."""
         if not (whole.start <= start and end <= whole.end):
             return False
         before = _JOINED_BEFORE.search(whole.text[: start - whole.start])
@@ -82,9 +88,10 @@ class DictionaryStage:
         joined = (before[0] if before else "") + (after[0] if after else "")
         if joined.strip("()[]{}") and _LOCANT_OR_BRACKET.search(joined):
             return True
-        if not (joined.strip("®™") or has_no_identity):
+        name, lookup = whole.text[start - whole.start : end - whole.start], self._dictionary.linker.lookup
+        if not (joined.strip("®™") or has_no_identity) and (name in salt_parents(whole.text) or not lookup(name)):
             return False
-        known = self._dictionary.linker.lookup(whole.text)
+        known = lookup(whole.text)
         return known is not None and known.is_specific
 
 
