@@ -138,6 +138,9 @@ def test_filters(show):
     page.select_option("#evidence", "unresolved")
     assert names.all_inner_texts() == ["AA"]
     page.click("#show-all")
+    page.check("#with-structure")
+    assert names.all_inner_texts() == ["Urea", "Ethanol", "Lead"]
+    page.click("#show-all")
     page.focus("#document")
     page.select_option("#document", index=1)
     assert (names.all_inner_texts(), sources(page)) == (["Urea", "Ethanol", "Lead"], ["one"])

@@ -38,7 +38,7 @@ def column(root, name):
 
 def test_a_compound_has_one_row_whatever_it_is_called():
     root = written(corpus())
-    assert texts(root, "//*[@id='summary']") == ["8 mentions of 4 compounds in 3 documents"]
+    assert texts(root, "//*[@id='summary']") == ["8 mentions of 3 compounds and 1 unresolved name in 3 documents"]
     assert column(root, "name") == ["Urea", "Ethanol", "Lead", "AA"]
     assert column(root, "written") == ["also Carbamide", "also EtOH"]
     assert column(root, "evidence") == ["name", "name, formula", "name", "unresolved"]
@@ -68,7 +68,7 @@ def test_names_without_identities_are_grouped_by_spelling():
 
 
 def test_headings_paragraphs_and_tables_are_what_they_are():
-    title, heading, table = "On urea", "Methods", "Solvent\tYield\t\n\tcold\thot\nethanol\t\t90"
+    title, heading, table = "On urea", "Methods", "Solvent\tYield\t\n\tcold\thot\nethanol\t\t90\nA note.\t\t"
     wrapped = "This line was wrapped at the width of a page, in\nmid-sentence."
     text = "\n".join([title, "A summary.", heading, "First.", wrapped, table, "Last."])
     at = text.index
@@ -85,7 +85,8 @@ def test_headings_paragraphs_and_tables_are_what_they_are():
     ]
     assert texts(root, "//h3") == [title]
     cells = [texts(row, "td") for row in root.xpath("//article//tr")]
-    assert cells == [["Solvent", "Yield", ""], ["", "cold", "hot"], ["ethanol", "", "90"]]
+    assert cells == [["Solvent", "Yield", ""], ["", "cold", "hot"], ["ethanol", "", "90"], ["A note."]]
+    assert root.xpath("//td/@colspan") == ["3"]
     assert texts(root, "//article//td/mark") == ["ethanol"]
 
 

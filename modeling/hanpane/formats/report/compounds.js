@@ -5,8 +5,9 @@ function filter() {
   const hasEvidence = (row) => !evidence || $(".evidence", row).textContent.split(", ").includes(evidence);
   const rows = table.rows.filter((row) => hasEvidence(row) && table.matches(row, query));
   table.show(rows);
-  $("#show-all").hidden = !query && !evidence;
-  $("#status").textContent = query || evidence ? `Showing ${counted(rows.length, "row")}` : "";
+  const isFiltered = Boolean(query || evidence || table.withStructure?.checked);
+  $("#show-all").hidden = !isFiltered;
+  $("#status").textContent = isFiltered ? `Showing ${counted(rows.length, "row")}` : "";
 }
 
 if (table.rows.length) {

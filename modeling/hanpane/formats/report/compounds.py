@@ -15,13 +15,12 @@ def write(rows: Iterable[Mapping[str, Any]], out: IO[bytes]) -> None:
     table = list(islice(rows, MAX_ROWS + 1))
     if len(table) > MAX_ROWS:
         raise HanpaneError(f"a page holds up to {MAX_ROWS:,} rows, and this table has more; write .xlsx, .csv or .sdf")
-    unresolved = sum(row["status"] == UNRESOLVED for row in table)
-    render("compounds.html", ["table.js", "compounds.js"], out, rows=list(map(_row, table)), unresolved=unresolved)
+    render("compounds.html", ["table.js", "compounds.js"], out, rows=list(map(_row, table)))
 
 
 def _row(values: Mapping[str, Any]) -> Row:
     given: dict[str, Any] = {field.name: values.get(field.name) for field in fields(Row)}
     row = Row(**given)
-    if values["status"] == UNRESOLVED and not row.evidence:
-        row.evidence = [UNRESOLVED]
+    if values["status"] == UNRESOLVED:
+        row.evidence, row.is_unresolved = row.evidence or [UNRESOLVED], True
     return row

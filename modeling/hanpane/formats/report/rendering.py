@@ -36,6 +36,7 @@ class Row:
     score: float | None = None
     example: str | None = None
     example_document: str | None = None
+    is_unresolved: bool = False
 
 
 def render(template: str, scripts: list[str], out: IO[bytes], rows: list[Row], **values: Any) -> None:
@@ -51,7 +52,8 @@ def render(template: str, scripts: list[str], out: IO[bytes], rows: list[Row], *
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     style, script = _joined(["style.css"]), _joined(scripts)
     policy = f"default-src 'none'; base-uri 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}"
-    values.update(rows=rows, evidence=sorted({kind for row in rows for kind in row.evidence}))
+    evidence = sorted({kind for row in rows for kind in row.evidence})
+    values.update(rows=rows, evidence=evidence, unresolved=sum(1 for row in rows if row.is_unresolved))
     for piece in environment.get_template(template).generate(policy=policy, style=style, script=script, **values):
         out.write(piece.encode(errors="replace"))
 

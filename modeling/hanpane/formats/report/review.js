@@ -15,7 +15,7 @@ const shortcuts = { n: () => step(1), p: () => step(-1), "/": () => $("#query").
 function applyFilters() {
   const [typed, type, evidence, lowest, highest] = ["#query", "#type", "#evidence", "#lowest", "#highest"].map(valueOf);
   const query = searchable(typed);
-  const narrowed = Boolean(type || evidence || lowest || highest);
+  const narrowed = Boolean(type || evidence || lowest || highest || table.withStructure?.checked);
   const isInRange = (score) => score !== null && score >= (lowest || 0) && score <= (highest || 1);
   const only = articles[valueOf("#document")];
   const named = new Set(table.rows.filter((row) => table.matches(row, query)));
@@ -193,7 +193,7 @@ $("#texts").addEventListener("click", ({ target }) => {
   if (target.matches("mark") && getSelection().isCollapsed) visit(mentions[target.dataset.mention], "nearest");
 });
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target.matches("#filters :is(input, select)") && event.key !== "Escape";
+  const isTyping = event.target.matches("#filters :is(input:not([type=checkbox]), select)") && event.key !== "Escape";
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || $("dialog[open], :popover-open") || !shortcuts[event.key]) return;
   event.preventDefault();
   shortcuts[event.key]();

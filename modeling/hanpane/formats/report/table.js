@@ -22,6 +22,7 @@ class Table {
     this.matching = this.rows;
     this.body = $("#table > tbody");
     this.words = new Map();
+    this.withStructure = $("#with-structure");
     if (!this.body) return;
     $("#more").onclick = () => this.extend(Table.BATCH);
     this.end = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && this.extend(Table.BATCH));
@@ -35,6 +36,7 @@ class Table {
   }
 
   matches(row, query) {
+    if (this.withStructure?.checked && !row.dataset.smiles) return false;
     if (query && !this.words.has(row)) {
       const words = [$(".compound", row).textContent, $(".written [title]", row)?.title, row.dataset.smiles];
       this.words.set(row, searchable(words.join(" ")));

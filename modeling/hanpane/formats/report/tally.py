@@ -11,6 +11,7 @@ from hanpane.formats.context import UNTYPED
 from hanpane.formats.grouping import compound_key, is_resolved
 from hanpane.formats.report.glossary import UNRESOLVED
 from hanpane.formats.report.rendering import Row
+from hanpane.models.plain_text import plain_string
 
 
 class Occurrence(NamedTuple):
@@ -74,8 +75,9 @@ def _authority(mention: Mention) -> tuple[bool, ...]:
 
 
 def _folded(text: str) -> str:
-    # A capital that only starts a sentence makes no other name, but "Co" is not "CO".
-    return text.lower() if len(text) > 3 and text[1:].islower() else text
+    # Capitals that only start a sentence or fill a title make no other name, but "Co" is not "CO".
+    text = plain_string(text)
+    return text.lower() if len(text) > 6 or (len(text) > 3 and text[1:].islower()) else text
 
 
 def _row(group: _Group) -> Row:
@@ -94,6 +96,7 @@ def _row(group: _Group) -> Row:
         documents=len(group.documents),
         type=_commonest_first(types)[0],
         score=fmean(scored) if scored else None,
+        is_unresolved=best.ids is not None and not is_resolved(best),
     )
 
 

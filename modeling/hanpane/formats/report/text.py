@@ -64,7 +64,10 @@ class MarkedText:
         rows = []
         for line in _LINE.finditer(self.text, start, end):
             spans = [(line.start() + cell.start(), line.start() + cell.end()) for cell in _CELL.finditer(line[0])]
-            rows.append(f"<tr>{''.join(self._element('td', *span) for span in spans)}</tr>")
+            if line[0][:1] != "\t" and "\t" not in line[0].rstrip():  # A subheading or a footnote.
+                rows.append(f'<tr><td colspan="{len(spans)}">{self._marked(*line.span())}</td>\n</tr>')
+            else:
+                rows.append(f"<tr>{''.join(self._element('td', *span) for span in spans)}</tr>")
         return f'<div class="grid"><table>{"".join(rows)}</table></div>'
 
     def _element(self, tag: str, start: int, end: int) -> str:
