@@ -76,7 +76,7 @@ def test_the_short_cut_agrees_with_rdkits_full_reading():
 
 
 def test_the_command_writes_mention_rows(tagged, capsys):
-    main(["search", str(tagged), "aspirin", "--to", "jsonl"])
+    main(["search", str(tagged), "--to", "jsonl", "aspirin"])
     row = json.loads(capsys.readouterr().out)
     assert (row["document_id"], row["start"], row["sentence"]) == ("b", 32, "We used aspirin today.")
     main(["search", str(tagged), "urea"])

@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         with _as_a_command():
-            args = _parser(arguments).parse_args(arguments)
+            args = _parse(arguments)
             args.run(args)
     except HanpaneError as error:
         sys.exit(f"hanpane: {error}")
@@ -85,7 +85,7 @@ def _as_a_command() -> Iterator[None]:
         yield
 
 
-def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="hanpane", description=__doc__)
     parser.add_argument("--version", action="version", version=f"hanpane {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -96,4 +96,10 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=description.partition("\n")[0], description=description)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    return parser
+    args, left_over = parser.parse_known_args(arguments)
+    if not left_over:
+        return args
+    # An option may stand between these commands' files and names, which only the command's own parser can allow.
+    if arguments[0] in ("tag", "compounds", "search"):
+        return commands.choices[arguments[0]].parse_intermixed_args(arguments[1:])
+    return parser.parse_args(arguments)
