@@ -55,10 +55,11 @@ make(labelled, *HANPANE, "label", *text, "--models", *teachers, "-o", labelled)
 
 start = {"lexicon.word_vectors": vectors}
 for recipe in chain["student"]:
-    # The new labels take the place of the recipe's model-labelled source.
-    new = {"paths": labelled, "untyped": True, "labelled_by": f"the vote of {len(teachers)} taggers with character LMs"}
-    sources = [
-        asdict(source) | (new if source.labelled_by else {}) for source in read_recipe(path.parent / recipe).train
-    ]
+    sources = [asdict(source) for source in read_recipe(path.parent / recipe).train]
+    # The new labels take the place of the recipe's first model-labelled source.
+    for source in [source for source in sources if source["labelled_by"]][:1]:
+        source.update(
+            paths=labelled, untyped=True, labelled_by=f"the vote of {len(teachers)} taggers with character LMs"
+        )
     start = {"start_from": train(recipe, Path(recipe).stem, {**start, "train": sources})}
 print("The student is in", start["start_from"])

@@ -1,4 +1,5 @@
-# The bundled model: a short second stage of the student, which also sets how Tagger runs it and writes its card.
+# The bundled model: the student's second stage, which adds other kinds of text, sets how Tagger runs it and writes its card.
+# docs/default-model.md has the commands that make data/.
 extends: student.yaml
 output_dir: runs/student-polish
 start_from: runs/student
@@ -6,14 +7,45 @@ model:
   abbreviations: true
   mention_bias: 0.3
   temperature: 1.8
+train:
+  - paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
+    except_ids: examples/configs/chemdner-validation.txt
+    share: 0.14
+    name: CHEMDNER, training and development less 700 abstracts
+    credit: Krallinger et al. 2015
+    terms: Cite the paper; no licence is stated.
+  - paths: sources/text/*.jsonl.xz
+    share: 0.5
+    name: Abstracts and paragraphs on chemistry, materials, food, pharmacology and medicine
+    labelled_by: an ensemble of three BiLSTM-CRF taggers with character language models, trained on the same CHEMDNER abstracts
+    credit: Their authors and publishers; gathered from public repositories
+    terms: Mostly under publishers' copyright, and not redistributed.
+  - paths: sources/cemp/train.jsonl
+    share: 0.04
+    name: CEMP patent abstracts, training part
+    credit: Krallinger et al. 2015, BioCreative V
+    terms: Cite the paper; no licence is stated.
+  - paths: data/domain/*.jsonl
+    share: 0.25
+    name: Patents, synthesis procedures, preprints, drug labels and full articles
+    labelled_by: the first stage, overruled by names that OPSIN parses and by the FDA's brands
+    credit: USPTO; EPO; the Open Reaction Database; Zhang et al. 2024; ChemRxivQuest (Amiri and Bocklitz 2025); NLM; PLOS and PMC
+    terms: Procedures CC BY-SA or MIT; preprints and articles CC BY; the rest public. Not redistributed.
+  - paths: data/swapped.jsonl
+    share: 0.07
+    name: Sentences of the above with brands, reagents, two-part names, compound labels and amounts swapped in
+    labelled_by: the same, and the program that made the swaps
+    credit: Names from the FDA's UNII and Drugs@FDA tables and the EPA's CompTox lists
+    terms: The tables are public domain.
 noise:
   placeholders: 0.03
 training:
-  max_steps: 4000
-  learning_rate: 0.001
-  warmup_steps: 100
-  lr_scheduler_kwargs: {num_decay_steps: 3900}
-  load_best_model_at_end: false  # the validation abstracts cannot tell checkpoints this close apart
+  max_steps: 9000
+  learning_rate: 0.002
+  warmup_steps: 200
+  lr_scheduler_kwargs: {num_decay_steps: 8300}
+  eval_steps: 3000
+  save_steps: 1500
   seed: 7
 store_as_fp16: true
 test:
@@ -21,52 +53,36 @@ test:
   - {paths: sources/bc5cdr/CDR_DevelopmentSet.PubTator.txt, types: Chemical, untyped: true, name: BC5CDR development chemicals}
 card:
   title: hanpane's chemical tagger
+  license: apache-2.0
   description: >
-    Finds chemical names in English scientific text, and gives each one of CHEMDNER's classes. It is a two-layer
-    BiLSTM-CRF of 7 million parameters with Mention2Vec's span head, and no language model.
+    Finds chemical names in English papers, patents and drug labels, and gives each one of CHEMDNER's classes. It is a
+    two-layer BiLSTM-CRF of 7 million parameters.
     **Its figures use extra unlabelled text and dictionaries**, so they are not those of a system trained on CHEMDNER alone.
   widget:
     - Rats were given streptozotocin (STZ) in citrate buffer. STZ raised blood glucose.
     - We reduced 4-nitrobenzaldehyde with NaBH4 in methanol.
   notes: |
-    The word vectors were trained on the same text and on CHEMDNER's training and development abstracts. Documents of
-    the evaluation corpora had been removed from that text. The dictionary feature holds hashes of names from PubChem,
-    MeSH (courtesy of the U.S. National Library of Medicine), ChEBI (CC BY 4.0) and DrugBank's open vocabulary (CC0).
+    The word vectors were trained on the abstracts and paragraphs above and on CHEMDNER's training and development
+    abstracts. Documents of the evaluation corpora had been removed from that text. The dictionary feature holds hashes
+    of names from PubChem, MeSH (courtesy of the U.S. National Library of Medicine), ChEBI (CC BY 4.0), DrugBank's open
+    vocabulary (CC0), and the FDA's and EPA's tables of substances and brands.
 
-    Every choice was made on the 700 validation abstracts and on BC5CDR's training split (Li et al. 2016), whose labels
-    the model never trained on. The abbreviation rules were worked out on both, so the figures on them flatter those
-    rules. One candidate was scored on the test sets: this one.
+    Settings were chosen on the 700 validation abstracts, on CEMP's validation part, and on BC5CDR's training split
+    (Li et al. 2016). The model trained on none of their labels. The abbreviation rules were worked out on the first and
+    the last, so the figures on them flatter those rules.
 
-    ## Ablations
+    ## How it differs from the paper's HanPaNE
 
-    Untyped F1 on CHEMDNER's validation abstracts and on a fifth of BC5CDR's training split. Each trial goes on from
-    stage 1 for 900 steps, with one seed. `p` is from a paired bootstrap over documents, against the table's first row;
-    it does not see the variation between seeds.
-
-    | training | CHEMDNER | p | BC5CDR | p | used |
-    |---|--:|--:|--:|--:|---|
-    | stage 2's data and noise | 92.47 | | 89.17 | | yes |
-    | without the dictionary | 91.90 | 0.01 | 89.18 | 0.99 | no |
-    | without noise (on damaged abstracts, 91.66 against 92.04) | 92.47 | 0.96 | 89.23 | 0.55 | no |
-    | with the paraphrase task | 92.30 | 0.03 | 89.33 | 0.52 | no |
-    | with synonym replacement | 92.32 | 0.26 | 89.39 | 0.28 | no |
-    | with 40% gold windows, not 12.5% | 92.24 | 0.16 | 89.39 | 0.25 | no |
-    | with the rest of BC5CDR's training split | 92.13 | 0.004 | 89.39 | 0.23 | no |
-    | on text that the first row's model labelled again | 92.34 | 0.57 | 89.33 | 0.10 | no |
-    | the mean of three trials' weights | 92.34 | 0.16 | 89.17 | 1.00 | no |
-
-    | tagging, with this model's weights | CHEMDNER | p | BC5CDR | p | used |
-    |---|--:|--:|--:|--:|---|
-    | consistency and abbreviations | 92.52 | | 89.05 | | |
-    | without abbreviations | 91.28 | 0.001 | 89.19 | 0.84 | no |
-    | without consistency | 92.62 | 0.33 | 89.17 | 0.22 | no |
-    | with a bias of 0.3 towards mentions | 92.56 | 0.77 | 89.29 | 0.04 | yes |
-    | with a bias of 0.3 away from them | 92.15 | 0.04 | 89.04 | 0.93 | no |
-
-    Document consistency has no measurable effect on abstracts. A rule for balanced brackets was left out, since 5
-    of stage 1's 6,044 mentions were unbalanced. Soft labels were not tried: the labelled text has no probabilities.
+    | | the paper | this model |
+    |---|---|---|
+    | contextual string embeddings | two character language models | none: they would take most of the time |
+    | the paraphrase task | trained jointly | none: it did not raise this model's F1 |
+    | paraphrases from a dictionary | PubChem's synonyms, as that task's targets | brands and reagents, swapped into training sentences |
+    | other inputs | none | the spacing between words, and each word's place in a listed name |
+    | training text | CHEMDNER | CHEMDNER, CEMP and model-labelled text |
+    | classes | in the CRF's tags | from Mention2Vec's span head |
+    | words read | all | those near a word that is not known to be ordinary |
   limits:
     - It follows CHEMDNER's guidelines, which leave out proteins, and most short forms of two characters such as DA or T4.
-    - Half of its errors are boundaries, as in "sulfur amino acid" or "β-AgVO3". It also misses brand names and undefined abbreviations.
-    - It finds about three in five coordinated names ("vitamins A and E"), and never gives the class NO CLASS.
-    - It was measured on abstracts only. Full texts, patents and tables have not been scored.
+    - Half of its errors are boundaries, as in "sulfur amino acid". It also misses abbreviations that a text does not define.
+    - It never gives the class NO CLASS.
