@@ -10,7 +10,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from tables import BRAND_WORD, drug_brands, is_held_out
+from tables import BRAND_WORD, drug_brands, is_held_out, rows
 
 from hanpane import Document, Mention, Tagger
 from hanpane.formats import read_documents, write_documents
@@ -18,10 +18,17 @@ from hanpane.linking.opsin import parse_names
 from hanpane.training.collator import DOUBTFUL
 
 SURE = 0.6
-# A bias this high brings out the spans that the model only suspects. Its scores are then taken from an unbiased pass.
+# A bias this high brings out the spans that the model only suspects. It adds up over words, so long ones mean nothing.
 EAGER_BIAS = 1.5
+MOST_SUSPECTED_PARTS = 2
 # Shorter names are rarely cut wrongly, and OPSIN also parses ordinary words such as "lead".
 SHORTEST_JUDGED = 12
+# What belongs to the name before it, whether or not the whole parses.
+NAME_TAIL = re.compile(
+    r"(?:(?<=acid) ?[(\[]\S+[)\]]-?amide|(?<=acid), \S+ ester|(?<=\S{20}), (?:\w+yl ester|(?:di)?hydrochloride)"
+    r"|(?:(?<=ide)|(?<=ate)|(?<=HCl)|(?<=TFA)) salt|(?<=ium) \((?:0|I+)\)| (?:mono|di|tri)basic)(?![\w-])"
+)
+BEFORE_AN_AMOUNT = re.compile(r"(?<!\S)[\w-]*[A-Z][\w-]*[A-Z][\w-]*(?= \([\d.]+ ?(?:m?g|[mμu]?[lL]|m?mol)\b)")
 
 
 def layered(*layers):
@@ -38,9 +45,14 @@ def span(match, type):
     return Mention(*match.span(), match[0], type)
 
 
+def with_tail(mention, text):
+    tail = len(mention.text) > len("hydrochloride") and NAME_TAIL.match(text, mention.end)
+    return replace(mention, end=tail.end(), text=mention.text + tail[0]) if tail else mention
+
+
 def is_one_name(name, parsed):
     """OPSIN also reads "ethanol-water" and "hexane ethyl acetate", as mixtures."""
-    return parsed and ("." not in parsed.smiles or re.search(r"(hydro\w+ide|HCl|hydrate|salt)\)?$", name))
+    return parsed and ("." not in parsed.smiles or re.search(r"^\w+ium |(hydro\w+ide|HCl|hydrate|salt)\)?$", name))
 
 
 def listed_names(text, names):
@@ -53,7 +65,8 @@ def listed_names(text, names):
             yield from (span(match, "") for match in re.finditer(pattern, text))
 
 
-def labelled(documents, lists, model, brands):
+def labelled(documents, lists, model, brands, reagents):
+    in_lower_case = {word for document in documents for word in re.findall(r"\b[a-z]{6,}\b", document.text)}
     tagger, eager, linker = Tagger(model), Tagger(model), Tagger(model, link=True)
     eager.finder.settings = replace(eager.finder.settings, mention_bias=EAGER_BIAS)
     for each in (tagger, eager, linker):
@@ -73,10 +86,16 @@ def labelled(documents, lists, model, brands):
         ]
         judged = sorted([*structures, *listed_names(text, names)], key=lambda mention: mention.start - mention.end)
         sure = [mention for mention in plain.mentions if mention.score >= SURE]
-        doubtful = [replace(mention, type=DOUBTFUL) for mention in (*suspected.mentions, *plain.mentions)]
+        weighed = list(BEFORE_AN_AMOUNT.finditer(text))
+        sure += [span(match, "") for match in weighed if match[0] in reagents]
+        short = [mention for mention in suspected.mentions if len(mention.text.split()) <= MOST_SUSPECTED_PARTS]
+        doubtful = [replace(mention, type=DOUBTFUL) for mention in (*plain.mentions, *short)]
+        doubtful += [span(match, DOUBTFUL) for match in weighed]
         if plain.id.startswith("labels"):  # where a word in capitals may be a brand that no table has
-            doubtful += [span(match, DOUBTFUL) for match in capitalised if re.fullmatch("[A-Z]{6,}", match[0])]
-        mentions = [Mention(m.start, m.end, m.text, m.type) for m in layered(judged, branded, sure, doubtful)]
+            unknown = (match for match in capitalised if match[0].lower() not in in_lower_case)
+            doubtful += [span(match, DOUBTFUL) for match in unknown if re.fullmatch("[A-Z]{6,}", match[0])]
+        whole = layered(with_tail(mention, text) for mention in layered(judged, branded, sure, doubtful))
+        mentions = [Mention(m.start, m.end, m.text, m.type) for m in whole]
         yield Document(plain.id, text, mentions)
 
 
@@ -88,11 +107,14 @@ parser.add_argument("-o", "--output", type=Path, required=True)
 args = parser.parse_args()
 
 brands = drug_brands(args.sources / "structures", args.names)
+reagents = {row["abbreviation"] for row in rows(args.sources / "structures", "reagents_written")}
 for path in sorted((args.sources / "domain-text").glob("*.jsonl.xz")):
     documents = list(read_documents(path))
     lists = [()] * len(documents)
-    write_documents(labelled(documents, lists, args.model, brands), args.output / path.stem, "jsonl")
+    write_documents(labelled(documents, lists, args.model, brands, reagents), args.output / path.stem, "jsonl")
 with (args.sources / "procedures" / "train.jsonl").open(encoding="utf-8") as file:
     records = list(map(json.loads, file))
 documents, lists = [Document(row["id"], row["text"]) for row in records], [row["names"] for row in records]
-write_documents(labelled(documents, lists, args.model, brands), args.output / "listed-procedures.jsonl", "jsonl")
+write_documents(
+    labelled(documents, lists, args.model, brands, reagents), args.output / "listed-procedures.jsonl", "jsonl"
+)

@@ -11,6 +11,8 @@ from tables import BRAND_WORD, drug_brands, is_held_out, rows
 from hanpane import DEFAULT_MODEL, Tagger
 from hanpane.formats import read_documents
 from hanpane.linking.opsin import parse_names
+from hanpane.training.recipe_file import read_recipe
+from hanpane.training.sources import load_source
 
 LONG_NAME = 25
 NEWS = ("conll2003/eng.testa", "wnut17/emerging.dev.conll")
@@ -44,12 +46,16 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--model", default=DEFAULT_MODEL)
 parser.add_argument("--sources", type=Path, default="sources")
 parser.add_argument("--names", type=Path, default="data/names", help="what name_lists.py wrote")
+parser.add_argument("--recipe", type=Path, default="examples/configs/student-polish.yaml", help="the model's own")
 args = parser.parse_args()
 tagger, structures = Tagger(args.model), args.sources / "structures"
 
 long_names(tagger, args.sources / "procedures" / "validation.jsonl")
 
 held_out = set(filter(is_held_out, drug_brands(structures, args.names)))
+for source in read_recipe(args.recipe).train:  # Abstracts name some of them too.
+    for document in load_source(source):
+        held_out.difference_update(re.findall("[A-Z]{4,}", document.text.upper()))
 labels = read_documents(args.sources / "domain-text" / "labels.jsonl.xz")
 uses = [(word.upper(), found) for word, found in words_and_tags(tagger, labels, BRAND_WORD) if word.upper() in held_out]
 show(f"Uses of {len(dict(uses))} held-out brands in drug labels", [found for _, found in uses])

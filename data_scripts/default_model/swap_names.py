@@ -100,7 +100,9 @@ def swaps(args):
     abstracts = list(islice(read_documents(args.sources / "text", annotated=True), ABSTRACTS))
     in_labels = slots(labels, lambda mention: mention.text.upper() in brands)
     as_drugs = slots(abstracts + labels, lambda mention: mention.text.lower() in drugs)
-    as_reagents = slots(procedures, lambda mention: mention.type in ("ABBREVIATION", "FORMULA"))
+    as_reagents = slots(
+        procedures, lambda mention: mention.type in ("ABBREVIATION", "FORMULA") and len(mention.text) > 2
+    )
     systematic = slots(procedures + patents, lambda mention: len(mention.text) > 24 and mention.text[-1].isalpha())
     in_prose = slots(abstracts + patents, lambda mention: len(mention.text) > 7 and mention.text[-3:].isalpha())
     two_part = [
