@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hanpane import Document, HanpaneError, Mention, Tagger
+from hanpane.documents import Block, Section
 from hanpane.runtimes import windows
 from hanpane.tagging import decoding
 
@@ -162,3 +163,19 @@ assert hanpane.Tagger(device="cpu", link=True).tag(["We added urea."])[0].mentio
 print(sorted({"torch", "transformers", "huggingface_hub", "pyarrow"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("sections", "blocks", "is_whole"),
+    [
+        ([Section(0, 20, "title"), Section(21, 40, "abstract")], [], False),
+        ([Section(0, 40, "Methods")], [Block(0, 20, "heading")], False),
+        ([Section(0, 20, page=1), Section(21, 40, page=2)], [], True),
+        ([], [], True),
+    ],
+)
+def test_a_name_stops_at_a_title_or_heading_but_not_at_a_page(tagger, sections, blocks, is_whole):
+    text = "We then added sodium\nchloride to cells."
+    (document,) = tagger.tag([Document("1", text, sections=sections, blocks=blocks)])
+    assert names(document) == (["sodium\nchloride"] if is_whole else ["sodium", "chloride"])
+    assert document.text == text
