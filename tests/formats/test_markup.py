@@ -11,7 +11,7 @@ BOTH = {
         "Ca2+, Fe+3, SO42−, O2•−"
     ),
     "[<sup>3</sup>H]urea, H<sub>2</sub><sup>18</sup>O, <sup>99m</sup>Tc, <sup>t</sup>BuOH": (
-        "[3H]urea, H218O, 99mTc, tBuOH"
+        "[3H]urea, H2(18)O, 99mTc, tBuOH"
     ),
     "N<sup>6</sup>-methyl, Δ<sup>9</sup>-THC, NR<sup>1</sup>R<sup>a</sup>, C(sp<sup>2</sup>)": (
         "N6-methyl, Δ9-THC, NR1Ra, C(sp2)"

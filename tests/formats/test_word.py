@@ -49,3 +49,9 @@ def test_a_manuscript(read):
 def test_faults(refusal):
     assert "cut off" in refusal("a.docx", word_of(BODY)[:-30])
     assert "no Word document" in refusal("a.docx", zipped({"a.txt": ""}))
+
+
+def test_a_table_set_with_tabs(read):
+    tab = "<w:r><w:tab/></w:r>"
+    body = paragraph(tab, run("sodium"), tab, tab, run("chloride")) + paragraph(run("1"), tab, run("Gases"), style="H")
+    assert read("a.docx", word_of(body, styles=STYLES))[0].text == "sodium\tchloride\n1 Gases"

@@ -163,6 +163,11 @@ class _Flattener:
         elif element.tail:
             self._out[-1], element.tail = self._out[-1].rstrip(), element.tail.lstrip()
 
+    def tab(self, element: Element, _: Element) -> None:
+        """People set tables with tabs, so one keeps two names apart. One that only indents is dropped."""
+        if self._out[-1][-1:].strip(LINE + _TAB):
+            self._out.append(_BREAK if self._confined else _TAB)
+
     def block(self, element: Element, _: Element) -> None:
         self._end_line()
         self._children(element)
@@ -299,6 +304,7 @@ _HANDLERS = {
     Role.LINK: _Flattener.link,
     Role.SPACED: _Flattener.spaced,
     Role.LINE_BREAK: _Flattener.line_break,
+    Role.TAB: _Flattener.tab,
     Role.PARAGRAPH: _Flattener.paragraph,
     Role.FLOAT: _Flattener.float,
     Role.SECTION: _Flattener.section,

@@ -12,6 +12,7 @@ class Role(IntEnum):
     LINK = auto()
     SPACED = auto()
     LINE_BREAK = auto()
+    TAB = auto()
     BLOCK = auto()
     PARAGRAPH = auto()
     FLOAT = auto()  # stands in a paragraph's markup, but is printed outside it
@@ -38,6 +39,7 @@ _TAGS = {
     Role.LINK: "xref cross-ref cross-refs ref a linkHtml",
     Role.SPACED: "label hsp vsp patcit nplcit",
     Role.LINE_BREAK: "br break lb",
+    Role.TAB: "tab",
     Role.BLOCK: "abstract abstract-sec address article attrib blockquote caption center chem-struct-wrap claim "
     "claim-text dd details disp-formula disp-quote DispFormula display div dl dt excerpt figcaption figDesc footer "
     "formula header hr item keyword kwd legend li list list-item main ol pre preformat speech statement subtitle "

@@ -15,24 +15,8 @@ from hanpane.formats.sources.source import Malformed, Source
 from hanpane.formats.sources.xml_records import Element, local_name, parse_xml
 
 _TAGS = {"tbl": "table", "tr": "tr", "txbxContent": "fn", "footnote": "p", "endnote": "p", "sub": "sub", "sup": "sup"}
-_SKIPPED = frozenset(
-    (
-        "del",
-        "moveFrom",
-        "instrText",
-        "Fallback",
-        "pPr",
-        "rPr",
-        "tblPr",
-        "tblGrid",
-        "trPr",
-        "tcPr",
-        "sdtPr",
-        "tblPrEx",
-        "sectPr",
-    )
-)
-_CHARACTERS = {"tab": " ", "noBreakHyphen": "-"}
+_PROPERTIES = ("pPr", "rPr", "tblPr", "tblPrEx", "tblGrid", "trPr", "tcPr", "sdtPr", "sectPr")
+_SKIPPED = frozenset(("del", "moveFrom", "instrText", "Fallback", *_PROPERTIES))
 # Older documents write α as an "a" in the Symbol font.
 _SYMBOL_FONT = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ¢²°±´×·®£³ºÒâÔä",
@@ -127,10 +111,10 @@ class _Converter:
                     "(?:[Ff]0|00)[2-9A-Fa-f][0-9A-Fa-f]", code
                 )
                 _append(target, _from_symbol_font(chr(int(code, 16))) if known else "\ufffd", script)
-            elif name in _CHARACTERS:
-                _append(target, _CHARACTERS[name], script)
-            elif name in ("br", "cr"):
-                etree.SubElement(target, "br")
+            elif name == "noBreakHyphen":
+                _append(target, "-", script)
+            elif name in ("br", "cr", "tab"):
+                etree.SubElement(target, "tab" if name == "tab" else "br")
             elif name in ("footnoteReference", "endnoteReference"):
                 etree.SubElement(target, "xref", {"ref-type": "fn"}).text = child.get(f"{self._w}id")
             elif name not in _SKIPPED:
