@@ -15,7 +15,7 @@ import numpy as np
 from hanpane.documents import Identity
 from hanpane.errors import HanpaneError, InputError
 from hanpane.formats.sources.atomic import atomic_write
-from hanpane.linking.keys import composition_key, filing_keys
+from hanpane.linking.keys import composition_key, filing_keys, name_key
 
 BUNDLED_INDEX = Path(__file__).parent.parent / "bundled" / "index"
 FORMAT_VERSION = 2
@@ -36,7 +36,7 @@ _PRIMER_BYTES = 32_768
 # What a key gives when its sources disagree. It ends the search, where a missing key lets it go on.
 AMBIGUOUS = Identity((), "")
 # What begins a key that is not a name's. No name's key begins so.
-IDENTIFIER, PARENT = "@", "^"
+IDENTIFIER, PARENT, BRAND = "@", "^", "&"
 
 
 class Doubt(Enum):
@@ -78,6 +78,10 @@ class Store:
         keys = filing_keys(name)
         found = {doubt: next(filter(None, (self.get(doubt.value + key) for key in keys)), None) for doubt in Doubt}
         return {doubt: meant for doubt, meant in found.items() if meant and meant is not AMBIGUOUS}
+
+    def by_brand(self, name: str) -> Identity | None:
+        """The drug that a one-word brand stands for, if the brand is no ordinary word or common proper name."""
+        return self.get(BRAND + name_key(name))
 
     def by_inchikey(self, inchikey: str) -> Identity | None:
         return self.get(IDENTIFIER + inchikey)
