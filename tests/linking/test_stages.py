@@ -57,6 +57,8 @@ def linked(linker, marked):
         ("in «12N HCl» or 2M-«sodium hydroxide»", ["HCl", "sodium hydroxide"]),
         ("was added and washed with «ethanol-ether».", ["ethanol", "ether"]),
         ("called «“caffeine»”.", ["caffeine"]),
+        ("low «Ca»2+ levels", ["Ca2+"]),
+        ("«aniline», «2-iodo-\n5-propylphenol»", ["aniline", "2-iodo-\n5-propylphenol"]),
         ("a row: «urea\tethanol»", ["urea", "ethanol"]),
         ("we took «zinc\nsulfate» daily", ["zinc\nsulfate"]),
     ],
@@ -97,6 +99,7 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "«Li» and Lian et al. found",
         "took «RuCl3»·xH2O",
         "oral «DMF» in patients with sclerosis",
+        "a «hexamethylene» group",
         "from the «allylic alcohol» (II)",
     ],
 )
@@ -127,7 +130,8 @@ def test_the_same_words_elsewhere_are_molecules(linked, linker, text, name):
 
 @pytest.mark.parametrize("text", ["two «tyrosine» residues", "«sodium» or potassium hydroxide", "«urea» derivatives",
     "«alanine» aminotransferase", "«nitrogen»-containing", "«styrene»-acrylonitrile copolymers", "at «Ser»473",
-    "gave a «pyridine».", "The «phenol» was alkylated"])  # fmt: skip
+    "gave a «pyridine».", "The «phenol» was alkylated", "to give «thiazole» 3.", "blood urea «nitrogen»",
+    "«zinc» and copper ions", "«pyridine» and quinoline rings"])  # fmt: skip
 def test_a_part_or_relative_keeps_only_the_heading(linked, linker, text):
     (mention,) = linked(text)
     assert (tuple(mention.ids), mention.smiles, mention.evidence) == (linker.lookup(mention.text).mesh, None, "parent")

@@ -71,6 +71,8 @@ def test_random_chains_read_as_they_were_written(linker):
         ("CaSO4·½H2O", "CaHO4.5S"),
         ("Na2HPO4 x 12 H2O", "H25Na2O16P"),
         ("C3H7OH", "C3H8O"),
+        ("3CaO·SiO2", "Ca3O5Si"),
+        ("Ca50Mg20Cu25Zn5", "Ca50Cu25Mg20Zn5"),
     ],
 )
 def test_a_formula_keeps_its_composition(linker, written, formula):

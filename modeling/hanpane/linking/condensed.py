@@ -44,6 +44,8 @@ _IDIOMS = {
 _ANION = re.compile(r"(?:(O|F|Cl|Br|I)|\[(OH)\])(.*)")
 _ANIONS = {"HSO4": "OS(=O)(=O)[O-]", "ClO4": "[O-]Cl(=O)(=O)=O", "NO3": "[O-][N+](=O)[O-]", "BH4": "[BH4-]"}
 _ANIONS |= {"BF4": "F[B-](F)(F)F", "PF6": "F[P-](F)(F)(F)(F)F", "CN": "[C-]#N"}
+# PhSO2Na and Me3SOI are salts, whose ions a chain cannot show.
+_MISDRAWN_SALT = Chem.MolFromSmarts("O=S[Li,Na,K,Cs,Ag,I]")
 _BONDS = {1: "", 2: "=", 3: "#"}
 _MOST_UNITS = 60
 _MOST_STEPS = 2000
@@ -53,7 +55,9 @@ def condensed_structure(items: Sequence[Item]) -> str | None:
     """The SMILES of the whole molecule that the items spell."""
     with rdBase.BlockLogs():
         molecule = Chem.MolFromSmiles(_onium_salt(items) or _chain(_units(_spread(items))) or "?")
-        return molecule and Chem.MolToSmiles(rdMolStandardize.MetalDisconnector().Disconnect(molecule))
+        if not molecule or molecule.HasSubstructMatch(_MISDRAWN_SALT):
+            return None
+        return Chem.MolToSmiles(rdMolStandardize.MetalDisconnector().Disconnect(molecule))
 
 
 def _spread(items: Sequence[Item]) -> Sequence[Item]:

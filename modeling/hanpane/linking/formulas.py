@@ -126,7 +126,7 @@ def read_formula(name: str) -> Formula | None:
         return None
     parts = []
     for number, part in enumerate(name.split("·")):
-        times = _MULTIPLIER.match(part) if number else None
+        times = _MULTIPLIER.match(part) if "·" in name and (number or part[:1] in "23456789") else None
         part = part[times.end() :] if times else part
         if not (items := _items(_BOND.sub("", part) if "CH" in part else part)):
             return None

@@ -37,6 +37,7 @@ _JOINED_AFTER = re.compile(
     rf"{DASH}\n?(?:\d+[a-zH]?['′]*(?:[,(]|{DASH})"
     rf"|[(\[{{]|[NOS]['′]?[,-]|d\d|(?:di|tri)?(?:yl|one|ol|amide|amine|oxide)\b)"
     r"|[(\[{](?:\d+(?:[,.]\d+)*[-\]]|[a-z]\]|[a-z]+yl)|[a-z]{2}|(?<=[A-Za-z]{4}[enmr])-\d{1,3}m?\b"
+    r"|(?:(?<=[A-Z]{2})|(?<=\b[A-Z][a-z])\d?)[+⁺](?![\w(\[])"
 )
 _FUNCTION_AFTER = re.compile(
     rf"{_SPACE}(?:acid|{_COUNT}(?:ester|ether|amide|oxime|hydrazone|acetal|anhydride"
@@ -60,7 +61,8 @@ _ADDITION_AFTER = re.compile(
 _TAIL = rf",{_SPACE}(?:\S*(?:ate|oxide|oxime|hydro(?:chlor|brom)ide)\b|\S+(?: \S+)? (?:ester|salt)\b)"
 _ENDS_INVERSION = (
     # Not where it is the first of several that share a parent, as in "2-chloro- and 4-chlorophenol".
-    rf"(?=\Z|[.;:)\t]|\n(?![a-z(\[])|{_TAIL}| [a-z]+ed\b|,? (?:and |or )?(?:[\d,]+{DASH})?[A-Z][a-z]"
+    rf"(?=\Z|[.;:)\t]|\n(?! *(?:[a-z(\[]|[\d,]+{DASH}[a-z(\[]))|{_TAIL}"
+    rf"| [a-z]+ed\b|,? (?:and |or )?(?:[\d,]+{DASH})?[A-Z][a-z]"
     rf"|,? (?!(?:and|or) (?:[\dNOomp][\d,-]|{_COUNT}{_SUBSTITUENT})|[a-z]{{6}}|[a-z]+{DASH}|\d\S*{DASH}))"
 )
 _INVERSION_AFTER = re.compile(
@@ -79,6 +81,9 @@ _GROUP_END = re.compile(rf"(?:{_SUBSTITUENT}|{DASH}yl)\Z", re.IGNORECASE)
 _NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")
 # Quick tests, which spare most mentions the patterns above.
 _WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz", "rated", *")]}-‐‑–")
+_NOTHING_AFTER = re.compile(
+    r"[.;:)]\s|\Z|,? (?:[iaot][nfsrot]|by|and|the|was|were|with|for|[a-z]+(?:ed|ion)) (?!salt|ester)"
+)
 _ANYTHING_AFTER = re.compile(
     "|".join(
         f"(?i:{pattern.pattern})" if pattern.flags & re.IGNORECASE else pattern.pattern
@@ -93,7 +98,9 @@ REACH = 24
 
 def stands_alone(text: str, start: int, end: int) -> bool:
     """Whether nothing around a name hints that it goes on."""
-    if _ANYTHING_AFTER.match(text, end) or text.endswith(("yl", "acid", "-", "H2O", "HCl"), start, end):
+    if text.endswith(("yl", "acid", "-", "H2O", "HCl"), start, end):
+        return False
+    if not _NOTHING_AFTER.match(text, end) and _ANYTHING_AFTER.match(text, end):
         return False
     if text[start - 1 : start] != " ":
         return not start or text.endswith(" (", 0, start)
@@ -101,7 +108,7 @@ def stands_alone(text: str, start: int, end: int) -> bool:
 
 
 def is_joined_before(text: str, start: int) -> bool:
-    if not start or text[start - 1] == " ":
+    if not start or text[start - 1] == " " or text.endswith((" (", "/"), 0, start):
         return False
     window = (text, max(0, start - REACH), start)
     return bool(_JOINED_BEFORE.search(*window)) and not _STRENGTH_BEFORE.search(*window)

@@ -24,6 +24,7 @@ _UNIQUE_SUMS = {"C2H2": "C#C", "C2H4": "C=C", "C2H6": "CC", "C3H8": "CCC", "C2F4
 _UNIQUE_SUMS |= {"C2F6": "FC(F)(F)C(F)(F)F", "C2Cl4": "ClC(Cl)=C(Cl)Cl", "C2Cl6": "ClC(Cl)(Cl)C(Cl)(Cl)Cl"}
 # A scanner has read O as 0: K4P207.
 _RUN_ON = re.compile(r"(?<![CH])(?<=[A-Za-z])\d{3}")
+_ALLOY = re.compile(r"(?:[A-Z][a-z][\d.]+){2,}|[A-Z][a-z][2-5][A-Z][a-z]")
 _TWO_COUNTS = re.compile(r"\d\D+\d")
 _ALKYLS = frozenset((*(f"C{count}H{2 * count + 1}" for count in range(2, 23)), "C6H5", "C6H4", "C6H11", "C2F5", "C6F5"))
 _STABLE_RADICALS = ("NO", "NO2", "ClO2")
@@ -44,8 +45,11 @@ def sure_formula(name: str) -> Formula | None:
     text = formula.text
     if formula.is_sum and "H" in formula.atoms:
         return formula
-    if text.isalpha() or _CODE.search(text) or not formula.atoms.keys() & NON_METALS:
+    if text.isalpha() or _CODE.search(text):
         return None
+    if not formula.atoms.keys() & NON_METALS:
+        # An alloy's name, such as Ti6Al4V, gives weights before the symbols.
+        return formula if _ALLOY.fullmatch(text) else None
     is_salt = formula.has_metal and not text.isupper()
     return formula if is_salt or "O" in text or "H" in text or _TWO_COUNTS.search(text) else None
 

@@ -14,7 +14,8 @@ _HAS_WORD = re.compile(r"[A-Za-z][a-z]{3}|[A-Z]{5}[A-Z ]*[^a-z]*(?:E|OL|AL|ID|IN
 # Classes, groups, adjectives, and isotopes without a place.
 # OPSIN reads "methyl ketone" as acetone, and "cyclohexanecarboxylic" as the acid.
 _NOT_A_COMPOUND = re.compile(
-    r"alk(?:[aey]n|yl|ox)|aryl|^poly|^\[\d+[a-z]\]|(?:(?<!phen)(?<!pyrid)(?<!naphth)yl|oxy|ic|o)$"
+    r" (?:and|or|of|in) |[=═]|alk(?:[aey]n|yl|ox)|aryl|^poly"
+    r"|^\[\d+[a-z]\]|(?:(?<!phen)(?<!pyrid)(?<!naphth)yl|oxy|ic|o)$"
     r"|^(?!di|bis)[a-z]+yl (?:ketone|ether|amide)$|(?:carbon|nitrogen|oxygen|yl hydrogen|yl sulfur)$"
     r"|^hydro(?:xy)?(?:chlor|brom)ide|(?<!yl)(?<!ic)[ -](?:alcohol|aldehyde)$|carboxylic (?:acid )?(?:di|bis)imide"
     # Without locants, OPSIN takes phenylene as ortho. "methylthiooxindole" it reads as a thione.

@@ -20,6 +20,7 @@ _BEFORE_NAME = re.compile(rf"{_NOUN} ({_LABEL})(?:: | \()\Z")
 _UNIT = re.compile(r"\d+(?:[dghlmpsxk]|m[glms]|[cnu]m|[kun]g|ul|hr|eq|st|nd|rd|th|wt)")
 _OF_A_RELATIVE = re.compile(
     r"(?:salt|ester|ether|oxide|ide|ate|derivative|analog(?:ue)?|isomer|mer|complex)s? of (?:the )?\Z"
+    r"|derived from \Z"
 )
 _LISTED = rf"(?:\(?{_LABEL}\)?(?:, | and |, and | or |[-–/]| to |,))*\(?\Z"
 _NUMBERED_THING = re.compile(

@@ -19,6 +19,8 @@ from hanpane.linking.keys import LONGEST_NAME
 _JAVA_OPTIONS = (
     # A small heap and the quick compiler alone: a run parses thousands of names, not millions.
     *("-Xms96m", "-Xmx224m", "-Xmn24m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError"),
+    # Setting up the full logging library takes as long as the rest of the start.
+    "-Dlog4j2.loggerContextFactory=org.apache.logging.log4j.simple.SimpleLoggerContextFactory",
     # No counters in the temporary folder, and no crash report in the working one.
     *("-XX:-UsePerfData", "-XX:+SuppressFatalErrorMessage", "-XX:-CreateCoredumpOnCrash"),
 )
@@ -165,9 +167,16 @@ def _cannot_start(cause: str) -> HanpaneError:
 
 
 _SHARED = Opsin()
-atexit.register(_SHARED.close)
+
+
+def close_opsin() -> None:
+    """End this process's OPSIN now. The next name starts it again."""
+    _SHARED.close()
 
 
 def parse_names(names: Iterable[str]) -> list[Parsed | None]:
     """Parse names with this process's one OPSIN."""
     return _SHARED.parse(names)
+
+
+atexit.register(close_opsin)

@@ -25,6 +25,8 @@ _MARKS = [
 _BROKEN_WORD = re.compile(r"(?<=[a-z]{2})-(?=[a-z])|(?:(?<=f[ifl])|(?<=[a-z]f[fl][il])) (?=[a-z])")
 # The space after an ester's alkyl, or before a word such as "acid", belongs to the name.
 _STRAY_SPACE = re.compile(r"(?<![a-z]yl) (?!acid|ester|ether|salt|\w*hydr(?:ate|ochloride)\b)|(?<=yl) (?=[^(]*\))")
+# A phrase of plain words is not joined up, unless a line or a ligature broke it.
+_MAY_BE_BROKEN = re.compile(r"\d[-,]|[(\[]|- |f[ifl] ")
 _MOST_SPACES = 3
 
 
@@ -42,6 +44,8 @@ def _forms(name: str) -> Iterator[str]:
     for pattern, replacement in _MARKS:
         name = pattern.sub(replacement, name)
     yield name
+    if not _MAY_BE_BROKEN.search(name):
+        return
     # One at a time, since most of a name's hyphens and spaces are its own.
     spaces = [space.start() for space in _STRAY_SPACE.finditer(name)]
     for position in spaces[:_MOST_SPACES]:

@@ -179,7 +179,8 @@ _CLASS = re.compile(
     r"|(?:di|tri)?(?:amine|amide|imine|imide|ester|ketone|aldehyde|nitrile|thiol|oxime|acetal|anhydride|ol|ene)"
     r"|sulf(?:one|oxide|onamide|onate)|enamine|carbodiimide|siloxane|silanol|phosph(?:onate|oramidite|orothioate|onium)"
     r"|carbamate|hydrazone|hydrazide|amidine|epoxide|lactone|lactam|isocyanate|(?:hydro)?peroxide|oxide|cyanine"
-    r"|\w+yl ester|\w+ic alcohol|(?:sulf[oie]nyl|carbamoyl) (?:chloride|fluoride)|(?:di|tri|tetra)sulfide",
+    r"|\w+yl ester|\w+ic alcohol|(?:sulf[oie]nyl|carbamoyl) (?:chloride|fluoride)|(?:di|tri|tetra)sulfide"
+    r"|(?:meth)?acrylate",
     re.IGNORECASE,
 )
 _CLASS_ADJECTIVES = tuple(
@@ -194,19 +195,34 @@ _CLASS_ADJECTIVES = tuple(
 _DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|crude|resulting|desired|lower|higher) \Z")
 _ENDS_PHRASE = re.compile(r"[,.;)]| (?:[(\d]|(?:was|is|were|to|in|with|of|and|or|as|having|which|such|from)\b)")
 _INDEFINITE = re.compile(r"\b[Aa]n? \Z")
+_NUMBER_AFTER = re.compile(r" [1-9]\d?(?:\.?\Z|[.,] [A-Za-z]| (?:was|is|as|in \d+ ?%|with)\b)")
 _LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
 _PART_AFTER = re.compile(
     r"[ -](?:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
     r"|bonds?|cores?|scaffolds?|skeletons?|backbones?|motifs?|derivatives?|analog(?:ue)?s?|dyes|(?:co)?polymers?"
-    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|tag(?:s|ged)?|[Ll]akes?)\b"
+    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|conjugates|gl[uy]cosides"
+    r"|zipper|tag(?:s|ged)?|[Ll]akes?)\b"
     # An enzyme's name, a polymer's monomers, or a residue's number.
     r"|(?:-\w+)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
     r"|(?:[-/][\w-]+(?: \w+ate)?)+ (?:(?:co|ter)?polymer|rubber|resin)s?\b|(?<=\b[A-Z][a-z]{2})(?:\d|\(\d| receptor)"
 )
 # These elements are molecules by themselves, and carbon is a solid, but their atoms are meant.
 _AS_ATOMS = re.compile(
-    r"[ -](?:containing|doped|doping|rich|based|bond(?:ing|ed)|chains?|vacanc\w+|species|isotopes?)\b"
+    r"[ -](?:containing|doped|doping|rich|based|bond(?:ing|ed)|chains?|vacanc\w+|species|isotopes?"
+    r"|cent(?:er|r)ed|lone|donors?|acceptors?|heterocycles?)\b"
 )
+_ATOM_BEFORE = re.compile(
+    r"(?:\b(?:one|two|three|four|five|six|more|each|every|total|organic|ring|urea|ammonia|ammonium|nitrate|ether|ester)"
+    r"|yl|ami[dn][eo]|idine|azole) \Z",
+    re.IGNORECASE,
+)
+_AS_ION = re.compile(r"(?:(?:,|,? and|,? or) [A-Za-z]+)*[ -](?:cat|an)?ions?\b")
+# The noun that ends a list holds for all of it: "pyridine and quinoline rings".
+_SHARED_PART = re.compile(
+    r"(?:, [\w-]+)*,? (?:and|or) (?!its|their|other|the|related)[\w-]+"
+    r" (?:rings|moieties|residues|atoms|units|derivatives|analog(?:ue)?s|substituents)\b"
+)
+_LINKING_GROUP_AFTER = re.compile(r" (?:group|linker|unit|bridge|moiet|chain|spacer)")
 _NOT_ATOMIC = frozenset(("hydrogen", "nitrogen", "oxygen", "fluorine", "chlorine", "bromine", "iodine", "carbon"))
 _SHARED_ANION = re.compile(
     rf"(?:(?:,|,? and|,? or|/) ?(?:{'|'.join(ELEMENT_NAMES)}|ammonium)){{1,8}} (?:\w+(?:ide|[ai]te)|salt)s?\b"
@@ -243,9 +259,7 @@ def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None
         return (
             None if is_arm or (text.startswith("salt", mention.end + 1) and "." in f"{identity.smiles}") else Role.PART
         )
-    if name.lower() in ELEMENT_NAMES and _SHARED_ANION.match(text, mention.end):
-        return Role.PART
-    if name.lower() in _NOT_ATOMIC and _AS_ATOMS.match(text, mention.end):
+    if _SHARED_PART.match(text, mention.end) or (name.lower() in ELEMENT_NAMES and _is_combined(mention, setting)):
         return Role.PART
     is_parent = name.isalpha() and name[1:].islower() and _is_small(identity, 14)
     if not is_parent:
@@ -254,16 +268,31 @@ def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None
     return Role.PART if is_relative or _is_one_of_its_class(mention, setting) else None
 
 
-def _is_one_of_its_class(mention: Mention, setting: Setting) -> bool:
-    """Chemists call any phenol "a phenol", and the one in hand "the phenol"."""
+def _is_combined(mention: Mention, setting: Setting) -> bool:
+    """Whether an element's name stands for its ion, or its atoms in some compound."""
     text = setting.text
-    if not (_before(_DETERMINER, mention, setting, 12) and _ENDS_PHRASE.match(text, mention.end)):
+    if _SHARED_ANION.match(text, mention.end) or _AS_ION.match(text, mention.end):
+        return True
+    is_atom = _AS_ATOMS.match(text, mention.end) or _before(_ATOM_BEFORE, mention, setting, 12)
+    return mention.text.lower() in _NOT_ATOMIC and bool(is_atom)
+
+
+def _linking_group(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """An ethylene group is no part of ethylene."""
+    return Role.NONE if _LINKING_GROUP_AFTER.match(setting.text, mention.end) else None
+
+
+def _is_one_of_its_class(mention: Mention, setting: Setting) -> bool:
+    """Chemists call any phenol "a phenol", and the one in hand "the phenol" or "phenol 3"."""
+    text = setting.text
+    is_numbered = _NUMBER_AFTER.match(text, mention.end)
+    if not (is_numbered or (_ENDS_PHRASE.match(text, mention.end) and _before(_DETERMINER, mention, setting, 12))):
         return False
     plural = setting.lookup(mention.text.lower() + "s")
     if not plural or plural.evidence != "name" or plural.is_specific or _IS_SOLVENT.match(text, mention.end):
         return False
     is_indefinite = _before(_INDEFINITE, mention, setting, 4)
-    return is_indefinite or not (setting.is_trial or mention.text in setting.bare_names)
+    return is_indefinite or not (setting.is_trial or (mention.text in setting.bare_names and not is_numbered))
 
 
 _IS_SOLVENT = re.compile(r" (?:is|was) (?:then )?(?:evaporated|removed|distilled|eliminated)| \([\d.]+ ?m[lL]")
@@ -302,6 +331,7 @@ def _rules_for(name: str, identity: Identity) -> list[Callable[[Mention, Identit
         (_substituent, is_word and identity.is_specific and _is_small(identity, 14)),
         (_symbol, name in ELEMENTS or _NUCLEUS.fullmatch(name)),
         (_bonded, name in _ALSO_GROUPS or name in ELEMENTS or name.endswith("+") or identity.evidence == "formula"),
+        (_linking_group, name.endswith("ylene") and identity.smiles),
         (_stuck_to_number, name in ELEMENTS),
         (_other_sense, identity.evidence == "definition" and len(name) == 2 and name[1].isdigit()),
         (_in_medicine, identity.evidence != "definition" and _OTHERWISE_IN_MEDICINE.fullmatch(name)),

@@ -21,7 +21,7 @@ _VERB = (
 )
 _VARIABLES = re.compile(
     rf"(?:(?<=^)|(?<=[,;:.(] )|(?<=[\n(])|(?<=and )|(?<=[Ee]ach )|(?<=wherein )|(?<=where )|(?<=which )|(?<=ring )"
-    rf"|(?<=when )|(?<=of ))"
+    rf"|(?<=when )|(?<=of )|(?<=with ))"
     rf"({_VARIABLE}(?:(?:,|,? and|,? or| to) {_VARIABLE}){{0,12}}) ?{_VERB}(?!\w| ?[-−]?\d[\d.]*(?![\d,-]))"
 )
 _OPTIONS = re.compile(
@@ -30,23 +30,21 @@ _OPTIONS = re.compile(
     r"|\b(?:halogen|halo|(?:hetero)?aryl|heterocycl\w+)(?: atoms?| groups?| rings?)?[\"”]? "
     r"(?:is|are|includes?|means|refers|denotes)\b"
 )
-_MARKUSH_HINTS = (
+# Words without which the patterns above need not be tried.
+_VARIABLE_HINTS = (
     "wherein",
     "represent",
     "denote",
-    "substitu",
-    "heteroatom",
     "alkyl",
     "independently",
+    " is selected",
     "R =",
     "R is",
     "R1 ",
     "R2 ",
-    "halo",
-    "aryl",
-    "heterocycl",
-    " is selected",
+    "X =",
 )
+_OPTION_HINTS = ("ally substituted", "substituent", "heteroatom", "hetero atom", "halogen", "aryl ", "heterocycl")
 _SENTENCE_END = re.compile(r"\.(?:\s|\Z)|\Z")
 _LONGEST_CLAUSE = 1500
 
@@ -90,10 +88,10 @@ class Setting:
     @cached_property
     def _markush(self) -> tuple[set[str], list[int], list[int]]:
         """The variables of generic structures, and where the lists of their values start and end."""
-        if not any(hint in self.text for hint in _MARKUSH_HINTS):
-            return set(), [], []
-        clauses = list(_VARIABLES.finditer(self.text))
-        starts = sorted(clause.end() for clause in (*clauses, *_OPTIONS.finditer(self.text)))
+        has = self.text.__contains__
+        clauses = list(_VARIABLES.finditer(self.text)) if any(map(has, _VARIABLE_HINTS)) else []
+        options = _OPTIONS.finditer(self.text) if clauses or any(map(has, _OPTION_HINTS)) else ()
+        starts = sorted(clause.end() for clause in (*clauses, *options))
         ends = [_SENTENCE_END.search(self.text, start, start + _LONGEST_CLAUSE).start() for start in starts]  # type: ignore[union-attr]
         return {name for clause in clauses for name in re.findall(r"\w+", clause[1])}, starts, ends
 

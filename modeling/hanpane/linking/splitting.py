@@ -10,6 +10,7 @@ from hanpane.linking.linker import Linker
 from hanpane.linking.settings import is_at_the_bench
 
 _BREAK = re.compile(r"\s*[\n\t]\s*")
+_CAPITAL = re.compile(r"[^a-z]*[A-Z][a-z]{2}")
 _IN_LIST = re.compile(r"; (?![^(]*\))|(?<=-),? and (?=(?:[\d,]+-)?[A-Z][a-z])")
 _SOLVENTS = re.compile(
     r"(?:[A-Z][a-z]?\d?){2,}|(?:\w+yl )?(?:\w+ane|\w+anol|ether|(?<=yl )acetate)|acet(?:one|onitrile|ic acid)"
@@ -56,7 +57,8 @@ def split_lines(mention: Mention, text: str, linker: Linker) -> list[Mention]:
         is_name = not line.endswith((*"-‐‑–,", "yl")) and linker.lookup(line)
         is_apart = is_name and (is_list or (not whole and linker.lookup(following)))
         goes_on = following[:1].islower() and sure_continuation(f"{line} {following}", len(line), line[1:])
-        is_apart = is_apart and not goes_on
+        opens_name = not whole and _CAPITAL.match(following) and line[-1] not in "-‐‑–,(" and linker.lookup(following)
+        is_apart = (is_apart and not goes_on) or opens_name
         if "\t" in gap or gap.count("\n") > 1 or is_apart:
             cuts.append(number)
     return _pieces(mention, text, [(spans[one][0], spans[next - 1][1]) for one, next in pairwise([*cuts, len(lines)])])
