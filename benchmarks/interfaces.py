@@ -61,6 +61,14 @@ def spacy_pipe(link, scratch):
     return lambda texts: list(nlp.pipe(texts))
 
 
+def spacy_tokenizer_alone(link, scratch):
+    """What any spaCy pipeline costs before its first component."""
+    import spacy
+
+    nlp = spacy.blank("en")
+    return lambda texts: list(nlp.pipe(texts))
+
+
 def pipeline(link, scratch):
     import transformers
 
@@ -118,8 +126,8 @@ def on_spark(mentions, scratch):
     return work
 
 
-INTERFACES = [tag, tag_in_two_processes, stream, tag_table, datasets_map, spacy_pipe, pipeline, file_to_parquet]
-INTERFACES = {function.__name__: function for function in (*INTERFACES, spark_files, spark_texts)}
+IN_MEMORY = [tag, tag_in_two_processes, stream, tag_table, datasets_map, spacy_pipe, spacy_tokenizer_alone, pipeline]
+INTERFACES = {function.__name__: function for function in (*IN_MEMORY, file_to_parquet, spark_files, spark_texts)}
 
 
 def cpu_seconds():

@@ -20,6 +20,7 @@ from hanpane.formats import read_documents, write_documents
 from hanpane.integrations.spark import tag_files, tag_texts
 
 from ..texts import ABSTRACTS
+from .pages import read_page, run_samples
 
 pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java")
 QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
@@ -94,3 +95,11 @@ def test_a_killed_executor_loses_and_repeats_nothing(spark, tmp_path):
     assert rows(pq.read_table(tmp_path / "out")) == rows(Tagger(link=True).tag_table(texts, "the.text"))
     with pytest.raises(HanpaneError, match="id_column"):
         tag_texts(spark.createDataFrame(texts.drop_columns("pmid")), "the.text")
+
+
+def test_the_manuals_samples_run(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr(SparkSession.Builder, "getOrCreate", lambda _: spark)
+    # Spark resolves a relative path in the folder where its Java started.
+    text = read_page("clusters").partition("## Dask")[0].replace('"tagged"', repr(str(tmp_path / "tagged")))
+    run_samples(text, tmp_path, monkeypatch)
+    assert (tmp_path / "compounds.xlsx").exists()

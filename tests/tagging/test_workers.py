@@ -9,6 +9,7 @@ import sys
 from queue import SimpleQueue
 
 import pytest
+import torch
 from datasets.fingerprint import Hasher
 
 import hanpane
@@ -139,3 +140,17 @@ def test_a_program_can_end_while_its_input_stays_open():
         process.stdin.write(b"We added urea.\n")
         process.stdin.flush()
         assert (process.wait(60), process.stdout.read().strip()) == (0, b"1")
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_half_precision_finds_the_spans_of_full_precision(device):
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("needs a GPU")
+    full, half = Tagger(runtime="torch"), Tagger(runtime="torch", device=device)
+    half.finder.runtime.model.half()
+    expected, found = (
+        {(d.id, m.start, m.end): m.score for d in tagger.tag(ABSTRACTS) for m in d.mentions} for tagger in (full, half)
+    )
+    assert all((found | expected)[span] < 0.6 for span in found.keys() ^ expected.keys())
+    assert all(abs(found[span] - expected[span]) < 0.02 for span in found.keys() & expected.keys())
+    assert len(found) > 20

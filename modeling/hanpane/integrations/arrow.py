@@ -10,7 +10,7 @@ import pyarrow as pa
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError
 from hanpane.formats.records.columns import find_layout, flat
-from hanpane.formats.records.parquet import mention_batches
+from hanpane.formats.records.parquet import MENTION_SCHEMA, mention_batches
 from hanpane.formats.sources.source import Malformed, Options
 from hanpane.integrations.cell_offsets import spans_in_cell
 
@@ -64,7 +64,7 @@ def tag_batches(
     for batch in mention_batches(tagged()):
         starts, ends = zip(*(spans.popleft() for _ in range(len(batch))), strict=True)
         by_name = dict(zip(batch.column_names, batch.columns, strict=True), start=starts, end=ends)
-        yield pa.record_batch(list(by_name.values()), schema=batch.schema)
+        yield pa.record_batch(list(by_name.values()), schema=MENTION_SCHEMA)
 
 
 def _document(id: str, cell: str) -> Document:
