@@ -14,15 +14,23 @@ def watch(event, arguments):
         raise OSError(event)
 sys.addaudithook(watch)
 """
+_COMMANDS = """
+from hanpane.cli.main import main
+for output in ("o.parquet", "report.html"):
+    main(["tag", "--link", "--text=We added urea to 3-bromo-5-iodooctane.", "-o", output])
+main(["compounds", "o.parquet", "-o", "compounds.xlsx"])
+main(["search", "o.parquet", "urea", "-o", "found.csv"])
+"""
+_PIPELINE = """
+import os, transformers
+os.environ["TORCHINDUCTOR_CACHE_DIR"] = "."  # importing torch makes this folder, empty, in the temporary one
+import hanpane.auto
+assert transformers.pipeline("ner", hanpane.DEFAULT_MODEL, aggregation_strategy="simple")("We added urea.")
+"""
 
 
 @pytest.mark.parametrize(
-    "code",
-    [
-        "import hanpane.runtimes.onnx_runtime",
-        "from hanpane.cli.main import main; main(['tag', '--link', '--text=3-bromo-5-iodooctane', '-o', 'o.parquet'])",
-    ],
-    ids=["import", "command"],
+    "code", ["import hanpane.runtimes.onnx_runtime", _COMMANDS, _PIPELINE], ids=["import", "commands", "pipeline"]
 )
 def test_a_run_leaves_an_empty_home_empty(code, tmp_path):
     (home := tmp_path / "home").mkdir()
