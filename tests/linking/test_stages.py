@@ -170,6 +170,21 @@ def test_two_letter_forms_of_compounds_are_reported(linked):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("She was started on Abilify, and ABILIFY helped.", ["aripiprazole"] * 2),
+        ("Extended Release tablets from Austin", []),
+        ("The wafer was etched with HF.", ["hydrogen fluoride"]),
+        ("Patients admitted with HF.", []),
+        ("Then HATU (380 mg, 1.0 mmol) and XYZ (1 mmol) were added.", ["148893-10-1"]),
+    ],
+)
+def test_names_that_the_tagger_missed(linked, linker, text, names):
+    keys = [linker.lookup(name).inchikey for name in names]
+    assert [mention.inchikey for mention in linked(text)] == keys and all(keys)
+
+
 def test_a_defined_form_keeps_its_other_senses(linked):
     mentions = linked("«Thyroxine» (T4) rose at stage T4, and with T4 DNA ligase.")
     assert [bool(mention.ids) for mention in mentions] == [True, True, False, False]

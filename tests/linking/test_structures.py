@@ -133,6 +133,17 @@ def test_salts_symbols_and_racemates(linker, name, smiles):
     assert linker.lookup(name).inchikey == key(smiles)
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["(1{0},4{0})-4-iodo-1-nonylcyclohexane", "tert-butyl [(1{0},4{0})-4-(iodomethyl)cyclohexyl]carbamate",
+     "methyl (1{0},3{0})-3-nonylcyclobutane-1-carboxylate", "(1{0},4{0})-4-(nonylamino)cyclohexan-1-ol"],
+)  # fmt: skip
+@pytest.mark.parametrize("mark", "rs")
+def test_a_symmetrical_rings_marks_are_those_that_rdkit_assigns(linker, name, mark):
+    molecule = Chem.MolFromSmiles(linker.lookup(name.format(mark)).smiles)
+    assert [code for _, code in Chem.FindMolChiralCenters(molecule, useLegacyImplementation=False)] == [mark, mark]
+
+
 def test_an_ester_that_lost_its_space_is_no_anion(linker):
     assert linker.lookup("vinylacetate").inchikey == key("C=COC(C)=O")
 

@@ -23,7 +23,7 @@ Readings = Callable[[str], dict[Doubt, Identity]]
 _DRUG_CODE = re.compile(r"[A-Z][A-Za-z]{0,3}[ -]?\d{3}[\d,-]*[A-Za-z]?")
 _OPEN_FORMULA = re.compile(r"[A-Z][a-z]?[xy]?O[xy]|[A-Z]R[2-4]")
 _COINED = re.compile(r"[\w,-]{2,8}")
-_AMOUNT = re.compile(r" ?\([^()]{0,30}\d ?(?:[mµμu]?mol\b(?![/ ][lL])|eq)")
+AMOUNT = re.compile(r" ?\([^()]{0,30}\d ?(?:[mµμu]?mol\b(?![/ ][lL])|eq)")
 _LONGEST_DOUBTFUL = 24
 
 
@@ -166,5 +166,5 @@ def _supported(found: Identities, defined: Identities, readings: Readings, setti
 
 def _has_sign(doubt: Doubt, mention: Mention, setting: Setting) -> bool:
     if doubt is Doubt.REAGENT:
-        return bool(_AMOUNT.match(setting.text, mention.end)) or is_at_the_bench(setting.text, mention.start)
+        return bool(AMOUNT.match(setting.text, mention.end)) or is_at_the_bench(setting.text, mention.start)
     return doubt is Doubt.WORD and any(sign in setting.text[mention.end - 1 : mention.end + 1] for sign in "®™")

@@ -11,7 +11,7 @@ from hanpane.linking.context import identify_mentions
 from hanpane.linking.keys import LONGEST_NAME, plain
 from hanpane.linking.resolvers import RESOLVERS
 from hanpane.linking.sources import Sources
-from hanpane.linking.store import BUNDLED_INDEX, Store
+from hanpane.linking.store import BUNDLED_INDEX, Doubt, Store
 
 _CACHED_NAMES = 65_536
 _NO_NAME = re.compile(
@@ -36,6 +36,7 @@ class Linker:
         self._sources = Sources(self.stores)
         self._cache: dict[str, Identity | None] = {}
         self._doubtful = lru_cache(_CACHED_NAMES)(lambda name: self._sources.doubtful(plain(name)))
+        self.is_brand = lru_cache(_CACHED_NAMES)(self._sources.is_brand)
 
     def lookup(self, name: str) -> Identity | None:
         """Say which compound a name or formula is, or None if it is unknown or ambiguous."""
@@ -62,6 +63,10 @@ class Linker:
             unresolved = [name for name in unresolved if not found[name]]
         cache.update((name, found[name]) for name in new)
         return found
+
+    def is_reagent(self, short: str) -> bool:
+        """Whether chemists use a short form for a reagent, whatever else it may mean."""
+        return Doubt.REAGENT in self._doubtful(short)
 
     def is_current(self, mesh_id: str) -> bool:
         """Whether an id such as "MESH:D014508" is in the index's edition of MeSH, as a chemical or not."""

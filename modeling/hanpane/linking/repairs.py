@@ -14,7 +14,11 @@ _MARKS = [
         (r"(?<=\[\d)\.(?=\d-[a-z]\])", ","),
         (r"(?<![A-Za-z])N(?=[(\[]\d)", "N-"),
         (r"(?<=[a-z])([, ]+)(\([\dEZRS,]+\))-(?=,|$)", r", \2-"),
-        (r" (?:(bis|tris|di)[ -]?)?TFA(?: salt)?$", r" \1trifluoroacetate"),
+        (r"(?<=[a-z])[ .·-]+2 ?TFA", " di-TFA"),
+        (r"[ .·-]+(?:(bis|tris|di)[ -]?)?TFA(?: salt)?$", r" \1trifluoroacetate"),
+        # OPSIN does not know these descriptors of a ring with a plane of symmetry.
+        (r"\(1r, ?[34]r\)", "trans"),
+        (r"\(1s, ?[34]s\)", "cis"),
         (r"(?<![A-Za-z])l(?=[-,]|[HRSEZ]\b|[\])])", "1"),
         (r"(?<=[-\[])alpha(?=\])", "a"),
         (r"\s?[.·]\s?(?:1\s?)?HCl$", " hydrochloride"),

@@ -24,6 +24,9 @@ class Sources:
     def is_ambiguous(self, name: str) -> bool:
         return any(store.by_name(name) is AMBIGUOUS for store in self._stores)
 
+    def is_brand(self, word: str) -> bool:
+        return any(store.by_brand(word) for store in self._stores)
+
     def doubtful(self, name: str) -> dict[Doubt, Identity]:
         return next(filter(None, (store.by_doubtful_name(name) for store in self._stores)), {})
 

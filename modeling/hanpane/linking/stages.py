@@ -8,6 +8,7 @@ from hanpane.documents import Document, Mention
 from hanpane.linking.fragments import is_fragment
 from hanpane.linking.labels import add_labels
 from hanpane.linking.linker import Linker
+from hanpane.linking.missed import add_missed_names
 from hanpane.linking.plurals import short_forms
 from hanpane.linking.spans import SpanMender
 from hanpane.linking.uses import add_mentions, add_uses
@@ -21,6 +22,7 @@ def linking_stages(linker: Linker, short_form_type: str | None = None) -> list[C
     """Without a `short_form_type`, an added mention takes the type of the name that it stands for."""
     code_type = short_form_type and "IDENTIFIER"
     return [
+        partial(add_missed_names, linker, short_form_type and "TRIVIAL"),
         SpanMender(linker),
         partial(add_short_forms, linker, short_form_type),
         partial(identify, linker),
