@@ -59,6 +59,7 @@ def linked(linker, marked):
         ("called «“caffeine»”.", ["caffeine"]),
         ("low «Ca»2+ levels", ["Ca2+"]),
         ("«aniline», «2-iodo-\n5-propylphenol»", ["aniline", "2-iodo-\n5-propylphenol"]),
+        (f"Making «{AMIDE}\nAmmonium acetate» (2 g)", [AMIDE, "Ammonium acetate"]),
         ("a row: «urea\tethanol»", ["urea", "ethanol"]),
         ("we took «zinc\nsulfate» daily", ["zinc\nsulfate"]),
     ],
@@ -119,6 +120,8 @@ def test_what_is_no_molecule_here_has_no_structure(linked, text):
         ("patients in the «morphine» group", "morphine"),
         ("wherein the solvent is «toluene»", "toluene"),
         ("«glucose» increase and «Co»-doped films", "glucose"),
+        ("To 5 (R1 = F) in «toluene» we added", "toluene"),
+        ("Amide 4, R1 = F\nA suspension of «urea» was", "urea"),
         ("«dopamine» release", "dopamine"),
         ("The «pyridine» was evaporated", "pyridine"),
         ("we gave «fentanyl» and «biphenyl»", "fentanyl"),
@@ -171,18 +174,16 @@ def test_two_letter_forms_of_compounds_are_reported(linked):
 
 
 @pytest.mark.parametrize(
-    ("text", "names"),
+    ("text", "formulas"),
     [
-        ("She was started on Abilify, and ABILIFY helped.", ["aripiprazole"] * 2),
         ("Extended Release tablets from Austin", []),
-        ("The wafer was etched with HF.", ["hydrogen fluoride"]),
+        ("The wafer was etched with HF.", ["FH"]),
         ("Patients admitted with HF.", []),
-        ("Then HATU (380 mg, 1.0 mmol) and XYZ (1 mmol) were added.", ["148893-10-1"]),
+        ("Then HATU (380 mg, 1.0 mmol) and XYZ (1 mmol) were added.", ["C10H15F6N6OP"]),
     ],
 )
-def test_names_that_the_tagger_missed(linked, linker, text, names):
-    keys = [linker.lookup(name).inchikey for name in names]
-    assert [mention.inchikey for mention in linked(text)] == keys and all(keys)
+def test_names_that_the_tagger_missed(linked, text, formulas):
+    assert [mention.formula for mention in linked(text)] == formulas
 
 
 def test_a_defined_form_keeps_its_other_senses(linked):

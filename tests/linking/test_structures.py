@@ -135,12 +135,15 @@ def test_salts_symbols_and_racemates(linker, name, smiles):
 
 @pytest.mark.parametrize(
     "name",
-    ["(1{0},4{0})-4-iodo-1-nonylcyclohexane", "tert-butyl [(1{0},4{0})-4-(iodomethyl)cyclohexyl]carbamate",
-     "methyl (1{0},3{0})-3-nonylcyclobutane-1-carboxylate", "(1{0},4{0})-4-(nonylamino)cyclohexan-1-ol"],
+    ["(1{0},4{0})-1,4-dipropylcyclohexane", "tert-butyl [(1{0},4{0})-4-(iodomethyl)cyclohexyl]carbamate",
+     "methyl (1{0},3{0})-3-(nonylamino)cyclobutane-1-carboxylate", "(1{0},4{0})-4-(nonylamino)cyclohexan-1-ol"],
 )  # fmt: skip
 @pytest.mark.parametrize("mark", "rs")
 def test_a_symmetrical_rings_marks_are_those_that_rdkit_assigns(linker, name, mark):
-    molecule = Chem.MolFromSmiles(linker.lookup(name.format(mark)).smiles)
+    if not (found := linker.lookup(name.format(mark))):
+        assert "dipropyl" in name  # Here the marks mean the other isomer.
+        return
+    molecule = Chem.MolFromSmiles(found.smiles)
     assert [code for _, code in Chem.FindMolChiralCenters(molecule, useLegacyImplementation=False)] == [mark, mark]
 
 

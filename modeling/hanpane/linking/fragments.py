@@ -132,7 +132,11 @@ def has_word_before(text: str, start: int, name: str) -> bool:
     window = (text, max(0, start - REACH), start)
     if text.endswith(_WORD_ENDS, 0, start - 1) and _WORD_BEFORE.search(*window):
         return True
-    if name.endswith(("ester", "amide")) and ("yl" in name) and _ACID_BEFORE.search(*window):
+    if (
+        name.endswith(("ester", "ylamide", "yl amide", ")amide", "-amide", "]amide"))
+        and ("yl" in name)
+        and _ACID_BEFORE.search(*window)
+    ):
         return True
     if not name.endswith(("ate", "ite", "ide")) or " " in name:
         return False

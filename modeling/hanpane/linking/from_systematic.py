@@ -38,6 +38,7 @@ _TWO_SALTS = re.compile(r"ium \w+(?:ide|ate) \w+ium \w+(?:ide|ate)$")
 # "benzyl zinc" leaves a bond open.
 _OPEN_METAL = re.compile(r"^\[(?:Zn|Mg|Hg|Cd)\]|\[(?:Zn|Mg|Hg|Cd)\](?:\)|$)")
 _RACEMIC = re.compile(r"^(?:cis|trans)?[ -]?(?:\(?rac(?:emic)?\b|\((?:±|\+/?-)\))|(?:RS|SR),\d+[a-z]?'?(?:RS|SR)", re.I)
+_RING_MARK = re.compile(r"\(1([rs]), ?[34]\1\)")
 _ROTATION = re.compile(r"\([+-]\)")
 
 
@@ -47,9 +48,18 @@ def parse_systematic(names: Sequence[str], sources: Sources) -> list[Identity | 
     readings = {name: (name, parsed) for name, parsed in zip(wanted, parse_names(wanted), strict=True) if parsed}
     mended = [(name, form) for name in wanted if name not in readings for form in repairs(name)]
     for (name, form), parsed in zip(mended, parse_names(form for _, form in mended), strict=True):
-        if parsed:
+        if parsed and _keeps_ring_marks(name, parsed.smiles):
             readings.setdefault(name, (form, parsed))
     return [_identity(*readings[name], sources) if name in readings else None for name in names]
+
+
+def _keeps_ring_marks(name: str, smiles: str) -> bool:
+    """(1r,4r) is mended to trans, which it means with all but a few substituents."""
+    if not (marks := {*_RING_MARK.findall(name)}):
+        return True
+    from hanpane.linking.molecules import ring_marks
+
+    return ring_marks(smiles) == marks
 
 
 def _may_be_systematic(name: str) -> bool:

@@ -59,6 +59,12 @@ def as_racemate(smiles: str) -> str:
     return smiles if describe(smiles) == describe(mirrored) else smiles.replace("@", "")
 
 
+def ring_marks(smiles: str) -> set[str]:
+    """The descriptors "r" and "s" that the molecule's centres have."""
+    centres = Chem.FindMolChiralCenters(molecule, useLegacyImplementation=False) if (molecule := _read(smiles)) else ()
+    return {mark for _, mark in centres if mark.islower()}
+
+
 def parent_of(smiles: str) -> Molecule | None:
     """The neutral compound that this is a salt, ion or hydrate of. None if it is its own parent.
 

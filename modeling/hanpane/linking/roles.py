@@ -67,6 +67,7 @@ _LISTED_GROUP_BEFORE = re.compile(r"[a-z]{2}(?:yl|oxy|halo|halogen|cyano|nitro|a
 _LISTED_GROUP_AFTER = re.compile(
     r"(?:,|,? or|,? and) \S*(?:[a-z]{2}(?:yl|oxy)|halo|cyano|nitro)(?:[,;.]| or | and | group)"
 )
+_MEASURED = re.compile(r" \([\d.]+ ?(?:m?g|[mµμ]?[lL]|m?mol)\b")
 _ATOM = re.compile(r"([A-Z][a-z]?)(\d*)")
 
 
@@ -96,7 +97,8 @@ def _substituent(mention: Mention, identity: Identity, setting: Setting) -> Role
     is_listed = _is_small(identity, 3) and (
         _LISTED_GROUP_AFTER.match(setting.text, mention.end) or _before(_LISTED_GROUP_BEFORE, mention, setting, 16)
     )
-    return Role.NONE if is_listed or setting.is_markush(mention) else None
+    is_group = is_listed or setting.is_markush(mention)
+    return Role.NONE if is_group and not _MEASURED.match(setting.text, mention.end) else None
 
 
 _RADICAL = re.compile(r"\[[CcNOS]H?\d?\]")
@@ -220,7 +222,7 @@ _AS_ION = re.compile(r"(?:(?:,|,? and|,? or) [A-Za-z]+)*[ -](?:cat|an)?ions?\b")
 # The noun that ends a list holds for all of it: "pyridine and quinoline rings".
 _SHARED_PART = re.compile(
     r"(?:, [\w-]+)*,? (?:and|or) (?!its|their|other|the|related)[\w-]+"
-    r" (?:rings|moieties|residues|atoms|units|derivatives|analog(?:ue)?s|substituents)\b"
+    r" (?:rings|moieties|residues|atoms?|units|derivatives|analog(?:ue)?s|substituents)\b"
 )
 _LINKING_GROUP_AFTER = re.compile(r" (?:group|linker|unit|bridge|moiet|chain|spacer)")
 _NOT_ATOMIC = frozenset(("hydrogen", "nitrogen", "oxygen", "fluorine", "chlorine", "bromine", "iodine", "carbon"))
@@ -328,7 +330,7 @@ def _rules_for(name: str, identity: Identity) -> list[Callable[[Mention, Identit
         (_fragment, True),
         (_number_or_supplier, name[0].isupper()),
         (_group, is_word and _GROUP_NAME.search(name, max(0, len(name) - 14))),
-        (_substituent, is_word and identity.is_specific and _is_small(identity, 14)),
+        (_substituent, is_word and identity.is_specific and _is_small(identity, 10 if name.isalpha() else 7)),
         (_symbol, name in ELEMENTS or _NUCLEUS.fullmatch(name)),
         (_bonded, name in _ALSO_GROUPS or name in ELEMENTS or name.endswith("+") or identity.evidence == "formula"),
         (_linking_group, name.endswith("ylene") and identity.smiles),

@@ -45,13 +45,23 @@ _VARIABLE_HINTS = (
     "X =",
 )
 _OPTION_HINTS = ("ally substituted", "substituent", "heteroatom", "hetero atom", "halogen", "aryl ", "heterocycl")
-_SENTENCE_END = re.compile(r"\.(?:\s|\Z)|\Z")
+_CLAUSE_MARK = re.compile(r"[()]|\.(?:\s|\Z)|\t|(?<![:,])(?<! or)(?<! and)\n(?![a-z(])")
 _LONGEST_CLAUSE = 1500
 
 
 def is_at_the_bench(text: str, position: int) -> bool:
     """Whether the text near a place describes making or purifying a compound."""
     return len(set(_BENCH_WORDS.findall(text, max(0, position - 400), position + 400))) > 1
+
+
+def _clause_end(text: str, start: int) -> int:
+    """A list of values ends with its sentence, cell or paragraph, or with the bracket that it stands in."""
+    depth = 0
+    for mark in _CLAUSE_MARK.finditer(text, start, start + _LONGEST_CLAUSE):
+        depth += (mark[0] == "(") - (mark[0] == ")")
+        if depth < 0 or mark[0] not in "()":
+            return mark.start()
+    return start + _LONGEST_CLAUSE
 
 
 class Setting:
@@ -74,7 +84,7 @@ class Setting:
 
     @cached_property
     def is_clinical(self) -> bool:
-        return bool(re.search(r"\b(?:patients?|placebo|dietary|intake|women|children)\b", self.text))
+        return bool(re.search(r"\b(?:patients?|placebo|dietary|intake|women|children)\b", self.lowered))
 
     @cached_property
     def bare_names(self) -> set[str]:
@@ -92,7 +102,7 @@ class Setting:
         clauses = list(_VARIABLES.finditer(self.text)) if any(map(has, _VARIABLE_HINTS)) else []
         options = _OPTIONS.finditer(self.text) if clauses or any(map(has, _OPTION_HINTS)) else ()
         starts = sorted(clause.end() for clause in (*clauses, *options))
-        ends = [_SENTENCE_END.search(self.text, start, start + _LONGEST_CLAUSE).start() for start in starts]  # type: ignore[union-attr]
+        ends = [_clause_end(self.text, start) for start in starts]
         return {name for clause in clauses for name in re.findall(r"\w+", clause[1])}, starts, ends
 
     def is_markush(self, mention: Mention) -> bool:

@@ -51,13 +51,17 @@ def split_lines(mention: Mention, text: str, linker: Linker) -> list[Mention]:
     is_list = text[mention.start - 1 : mention.start] in "\n" and (
         text[mention.end : mention.end + 1] in "\r\n" or not whole or whole.evidence == "parent"
     )
+    # OPSIN reads a title and the "Sodium borohydride" that opens its paragraph as one salt.
+    is_listed = whole and whole.evidence == "name"
     cuts = [0]
     for number, (line, following) in enumerate(pairwise(lines), 1):
         gap = text[slice(*breaks[number - 1])]
         is_name = not line.endswith((*"-‐‑–,", "yl")) and linker.lookup(line)
         is_apart = is_name and (is_list or (not whole and linker.lookup(following)))
         goes_on = following[:1].islower() and sure_continuation(f"{line} {following}", len(line), line[1:])
-        opens_name = not whole and _CAPITAL.match(following) and line[-1] not in "-‐‑–,(" and linker.lookup(following)
+        opens_name = (
+            not is_listed and _CAPITAL.match(following) and line[-1] not in "-‐‑–,(" and linker.lookup(following)
+        )
         is_apart = (is_apart and not goes_on) or opens_name
         if "\t" in gap or gap.count("\n") > 1 or is_apart:
             cuts.append(number)
