@@ -82,7 +82,8 @@ _NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")
 # Quick tests, which spare most mentions the patterns above.
 _WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz", "rated", *")]}-‐‑–")
 _NOTHING_AFTER = re.compile(
-    r"[.;:)]\s|\Z|,? (?:[iaot][nfsrot]|by|and|the|was|were|with|for|[a-z]+(?:ed|ion)) (?!salt|ester)"
+    r"[.;:)]\s|\Z|\)[.,;]|(?:,? |-)[a-z]++(?<![ai]te|ide|ium|ter|her|cid|ime|[aio]ne|tal|alt|inc|ver|.yl|.ic|.ol)"
+    r"(?:[,.;)]? (?!salt|ester)|\.\Z)| \([A-Z]{2,6}\)[ ,.](?!salt|\w*(?:ate|ite|ide|ium|ester))"
 )
 _ANYTHING_AFTER = re.compile(
     "|".join(
@@ -103,7 +104,7 @@ def stands_alone(text: str, start: int, end: int) -> bool:
     if not _NOTHING_AFTER.match(text, end) and _ANYTHING_AFTER.match(text, end):
         return False
     if text[start - 1 : start] != " ":
-        return not start or text.endswith(" (", 0, start)
+        return not start or text.endswith((" (", "/", ".\n"), 0, start)
     return not (text.endswith(_WORD_ENDS, 0, start - 1) or text.endswith(("ate", "ite", "ide", "ester"), start, end))
 
 

@@ -9,7 +9,8 @@ from hanpane.linking.linker import Linker
 from hanpane.linking.settings import Setting
 from hanpane.linking.uses import add_mentions, find_uses
 
-_CAPITALISED = re.compile(r"[A-Z][A-Za-z]{4,}")
+_CAPITALISED = re.compile(r"[A-Z][A-Za-z]+")
+_SHORTEST_BRAND = 5
 # "etched with HF", "48% HF". A patient with HF has heart failure.
 _CAPITALS_ALONE = ("HF", "HI", "HCN", "KF", "KI", "KOH")
 _APPLIED = re.compile(r"(?:(?:ed|ing) (?:with|in)|aqueous|dilute|concentrated|\d ?(?:%|m?M|N)) \Z")
@@ -19,8 +20,11 @@ _SHORT_BEFORE = re.compile(r"(?<!\S)(?=[a-z\d]*[A-Z][a-z\d]*[A-Z])[A-Za-z\d]{3,9
 def add_missed_names(linker: Linker, type: str | None, document: Document) -> Document:
     """Tag drugs' brands, formulas of capitals alone where they are applied, and reagents that are weighed out."""
     text = document.text
-    brands = [word for word in set(_CAPITALISED.findall(text)) if linker.is_brand(word)]
-    found = [*find_uses(text, brands), *_applied_formulas(linker, document), *_weighed_reagents(linker, text)]
+    words = set(_CAPITALISED.findall(text))
+    found = [*find_uses(text, [word for word in words if len(word) >= _SHORTEST_BRAND and linker.is_brand(word)])]
+    if not words.isdisjoint(_CAPITALS_ALONE):
+        found += _applied_formulas(linker, document)
+    found += _weighed_reagents(linker, text)
     if found:
         defined = {definition.short for definition in document.definitions}
         type = type or next((mention.type for mention in document.mentions), "CHEMICAL")
@@ -37,7 +41,7 @@ def _applied_formulas(linker: Linker, document: Document) -> list[tuple[int, str
 
 
 def _weighed_reagents(linker: Linker, text: str) -> Iterator[tuple[int, str]]:
-    for amount in AMOUNT.finditer(text) if "mol" in text else ():
+    for amount in AMOUNT.finditer(text) if "mol)" in text or "mol," in text else ():
         short = _SHORT_BEFORE.search(text, max(0, amount.start() - 9), amount.start())
         if short and linker.is_reagent(short[0]):
             yield short.start(), short[0]

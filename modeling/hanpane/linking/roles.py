@@ -206,7 +206,7 @@ _PART_AFTER = re.compile(
     r"|zipper|tag(?:s|ged)?|[Ll]akes?)\b"
     # An enzyme's name, a polymer's monomers, or a residue's number.
     r"|(?:-\w+)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
-    r"|(?:[-/][\w-]+(?: \w+ate)?)+ (?:(?:co|ter)?polymer|rubber|resin)s?\b|(?<=\b[A-Z][a-z]{2})(?:\d|\(\d| receptor)"
+    r"|(?:[-/]\w+(?: \w+ate)?){1,8} (?:(?:co|ter)?polymer|rubber|resin)s?\b|(?<=\b[A-Z][a-z]{2})(?:\d|\(\d| receptor)"
 )
 # These elements are molecules by themselves, and carbon is a solid, but their atoms are meant.
 _AS_ATOMS = re.compile(
@@ -218,10 +218,10 @@ _ATOM_BEFORE = re.compile(
     r"|yl|ami[dn][eo]|idine|azole) \Z",
     re.IGNORECASE,
 )
-_AS_ION = re.compile(r"(?:(?:,|,? and|,? or) [A-Za-z]+)*[ -](?:cat|an)?ions?\b")
+_AS_ION = re.compile(r"(?:(?:,|,? and|,? or) [A-Za-z]+){0,8}[ -](?:cat|an)?ions?\b")
 # The noun that ends a list holds for all of it: "pyridine and quinoline rings".
 _SHARED_PART = re.compile(
-    r"(?:, [\w-]+)*,? (?:and|or) (?!its|their|other|the|related)[\w-]+"
+    r"(?:, [\w-]+){0,8},? (?:and|or) (?!its|their|other|the|related)[\w-]+"
     r" (?:rings|moieties|residues|atoms?|units|derivatives|analog(?:ue)?s|substituents)\b"
 )
 _LINKING_GROUP_AFTER = re.compile(r" (?:group|linker|unit|bridge|moiet|chain|spacer)")
