@@ -17,6 +17,8 @@ from hanpane.formats.sources.xml_records import Element, local_name, parse_xml
 _TAGS = {"tbl": "table", "tr": "tr", "txbxContent": "fn", "footnote": "p", "endnote": "p", "sub": "sub", "sup": "sup"}
 _PROPERTIES = ("pPr", "rPr", "tblPr", "tblPrEx", "tblGrid", "trPr", "tcPr", "sdtPr", "sectPr")
 _SKIPPED = frozenset(("del", "moveFrom", "instrText", "Fallback", *_PROPERTIES))
+# Each join copies the text so far.
+_LONGEST_JOIN = 1000
 # Older documents write α as an "a" in the Symbol font.
 _SYMBOL_FONT = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ¢²°±´×·®£³ºÒâÔä",
@@ -127,13 +129,9 @@ def _from_symbol_font(text: str) -> str:
 
 def _append(target: Element, text: str, script: str | None) -> None:
     """Word cuts text into runs anywhere, even inside a superscript."""
-    tag = script[:3] if script in ("subscript", "superscript") else None
+    tag = script[:3] if script in ("subscript", "superscript") else "t"
     last = next(target.iterchildren(reversed=True), None)
-    if tag and last is not None and last.tag == tag and not last.tail:
+    if last is not None and last.tag == tag and len(last.text or "") < _LONGEST_JOIN:
         last.text = (last.text or "") + text
-    elif tag:
+    elif text:
         etree.SubElement(target, tag).text = text
-    elif last is None:
-        target.text = (target.text or "") + text
-    else:
-        last.tail = (last.tail or "") + text
