@@ -125,7 +125,9 @@ def count_known(names: Sequence[str], options: Options) -> int:
     """How much a row looks like a header."""
     chosen = map(_key, filter(None, (*(options.columns or ()), options.id_column)))
     known = {*_IDS, *_OTHER_IDS, *_TITLES, *_ABSTRACTS, *_BODIES, *chosen}
-    return sum(key in known or bool(_FURTHER_TEXT.fullmatch(key)) for key in {_key(n) for n in names if len(n) < 200})
+    # This runs on each of a table's first rows, split in several ways, so all cells go through at once.
+    keys = set(_key("\0".join([name for name in names if len(name) < 200])).split("\0"))
+    return len((keys & known).union(filter(_FURTHER_TEXT.fullmatch, keys)))
 
 
 def check_kept(layout: Layout, names: Sequence[str]) -> None:
