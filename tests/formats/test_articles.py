@@ -188,3 +188,10 @@ def test_a_patents_web_page_gives_the_patent_alone(read):
         ("description / Example 1", "Example 1\nUse CaCl2."),
         ("claims", "1. Urea."),
     ]
+
+
+def test_a_name_wrapped_over_rows_is_rejoined_but_substituents_are_not(read):
+    rows = [("1", "2-(5-methyl-"), ("red", "furyl)phenol"), ("2", "phenyl-"), ("3", "methyl-")]
+    table = "".join(f"<row><entry>{number}</entry><entry>{name}</entry></row>" for number, name in rows)
+    (patent,) = read("a.xml", f"<us-patent-grant><description><table>{table}</table></description></us-patent-grant>")
+    assert patent.text == "1\t2-(5-methyl-furyl)phenol\nred\t\n2\tphenyl-\n3\tmethyl-"

@@ -18,6 +18,7 @@ BOTH = {
     ),
     "tricyclo[3.3.1.1<sup>3,7</sup>]decane": "tricyclo[3.3.1.13,7]decane",
     "<tex-math>Li_{1+x} + CO_2 + 2H^+ \\to CO</tex-math>": "Li1+x + CO2 + 2H+ → CO",
+    "NR<sub>A</sub><sup>3</sup>R<sub>A</sub><sup>4</sup>": "NRA3RA4",
     "Cu<sup>I</sup> and Pd<sup>0</sup>": "Cu(I) and Pd(0)",
     "Ethanol<sup>a</sup> and <sup>b</sup>Methanol": "Ethanol [a] and [b] Methanol",
     "NO<sup>2</sup>, CO<sub>2</sub><sup>3,5–7</sup>, PD98059<sup>4</sup>.<sup>12</sup>The": (

@@ -82,10 +82,11 @@ def _unwrapped(table: str) -> str:
     rows: list[list[str]] = []
     for line in table.split("\n"):
         cells, above = line.split("\t"), rows[-1] if rows else []
-        if line[0] == "\t" and len(cells) == len(above):
-            # A new entry has something in the first column that the last one filled.
+        if len(cells) <= len(above):
+            # A new entry has something in the first column that the last one filled, and leaves no bracket open.
             first = next(column for column, cell in enumerate(above) if cell)
-            for column in range(first + 1, len(cells)) if not cells[first] else ():
+            carries_on = (len(cells) == len(above) and line[0] == "\t" and not cells[first]) or any(map(_is_cut, above))
+            for column in range(first + 1, len(cells)) if carries_on else ():
                 start, rest = above[column], cells[column]
                 if rest and len(start) > 1 and start[-1] == "-":
                     above[column], cells[column] = start + rest, ""
@@ -94,3 +95,7 @@ def _unwrapped(table: str) -> str:
         if any(cells):
             rows.append(cells)
     return "\n".join(map("\t".join, rows))
+
+
+def _is_cut(cell: str) -> bool:
+    return cell.endswith("-") and cell.count("(") + cell.count("[") > cell.count(")") + cell.count("]")

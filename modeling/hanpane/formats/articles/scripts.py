@@ -122,7 +122,7 @@ def _in_name(before: str, script: str, after: str, is_attached: bool) -> str | N
         or (len(script) > 1 and after[:1].isupper() and not is_attached and before[-1:] not in ".,")
     ):
         # Run into a subscript, the mass would multiply the atoms. PubMed writes H2(18)O too.
-        return f"({script})" if before[-1:] == AFTER_SUBSCRIPT else script
+        return f"({script})" if before[-1:] == AFTER_SUBSCRIPT and before[-2:-1].isdigit() else script
     if script in ("t", "i", "n", "s", "c", "tert", "iso") and _ALKYL_NEXT.match(after):
         return script
     if not is_attached:
