@@ -15,7 +15,7 @@ def run(args: argparse.Namespace) -> None:
 
     model = Path(args.model)
     # A link in the subfolder is written through.
-    refuse_overwriting((model / EXPORT_FOLDER).glob("*"), filter(Path.is_file, model.glob("*")))
+    refuse_overwriting((model / EXPORT_FOLDER).glob("*"), [path for path in model.glob("*") if path.is_file()])
 
     from hanpane.runtimes.export import export
 

@@ -150,7 +150,7 @@ class _Flattener:
             is_attached = is_attached and (element.tag == "a" or bare[0] in "[(")
             is_raised = bare[0] == RAISED or role_of(parent.tag) is Role.SUPERSCRIPT
             number = bare.strip(f"{RAISED}\x06[]()").replace(f"\x06{RAISED}", "").replace(RAISED, "")
-            is_citation = (is_raised or is_attached) and REFERENCE.fullmatch(number)
+            is_citation = bool((is_raised or is_attached) and REFERENCE.fullmatch(number))
         self._out.append(raised(text, CITED) if is_citation else text)
 
     def spaced(self, element: Element, _: Element) -> None:

@@ -26,13 +26,14 @@ def read(source: Source) -> Iterator[Document]:
     count = 0
     for block in library.blocks:
         source.number = (block.start_line or 0) + 1
-        is_repeat = isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock)
-        entry = block.ignore_error_block if is_repeat else block
+        entry = (
+            block.ignore_error_block if isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock) else block
+        )
         if isinstance(entry, ParsingFailedBlock):
             raise Malformed("this entry has a brace or quote that never closes, or lacks a comma; it may be cut off")
         if isinstance(entry, Entry):
             count += 1
-            yield _document(entry, str(count), source, is_repeat)
+            yield _document(entry, str(count), source, is_enclosed=entry is not block)
     if not count and library.blocks:
         raise Malformed("found no entry; one begins as '@article{key,' does")
 

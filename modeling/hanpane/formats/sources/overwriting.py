@@ -24,9 +24,9 @@ def refuse_overwriting(outputs: Iterable[Place | None], inputs: Iterable[Place |
 
     "-" is standard input or output. None, and inputs that do not exist (such as Hub ids), are passed over.
     """
-    taken = {key: output for output in map(os.fspath, filter(None, outputs)) if (key := _output_key(output))}
+    taken = {key: output for output in _named(outputs) if (key := _output_key(output))}
     has_folders = any(Path(output).is_dir() for output in taken.values())
-    for given in map(os.fspath, filter(None, inputs) if taken else ()):
+    for given in _named(inputs if taken else ()):
         keys = [file_key(sys.stdin)] if given == "-" else map(file_key, _files_of(Path(given), taken))
         if output := next((taken[key] for key in keys if key in taken), None):
             name = "the file that standard output goes to" if output == "-" else output
@@ -34,6 +34,10 @@ def refuse_overwriting(outputs: Iterable[Place | None], inputs: Iterable[Place |
         folders = map(file_key, Path(given).resolve().parents if has_folders and file_key(Path(given)) else ())
         if output := next((taken[key] for key in folders if key in taken), None):
             raise HanpaneError(f"{output} holds the input {given}; choose another folder for the output")
+
+
+def _named(places: Iterable[Place | None]) -> Iterator[str]:
+    return (os.fspath(place) for place in places if place)
 
 
 def file_key(file: Path | IO[str]) -> FileKey | None:

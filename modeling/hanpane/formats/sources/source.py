@@ -132,7 +132,7 @@ class Source:
         return "".join(pieces).removeprefix("\ufeff")
 
     def whole(self) -> bytes:
-        pieces = []
+        pieces: list[bytes] = []
         while len(pieces) * HEAD_BYTES <= MAX_IN_MEMORY and (piece := self.stream.read(HEAD_BYTES)):
             pieces.append(piece)
         if sum(map(len, pieces)) > MAX_IN_MEMORY:
