@@ -24,7 +24,9 @@ def run(folder, *command):
     return result.stdout
 
 
-@pytest.mark.parametrize("page", ["formats", "tagging", "linking", "abbreviations", "training", "several-gpus", "publishing"])
+@pytest.mark.parametrize(
+    "page", ["formats", "tagging", "linking", "abbreviations", "training", "several-gpus", "publishing"]
+)
 def test_a_pages_samples_run(page, tmp_path, hub):
     (tmp_path / "examples").symlink_to(EXAMPLES)
     blocks = re.findall(r"^```(sh|python)\n(.*?)^```", (ROOT / f"docs/{page}.md").read_text(), re.M | re.S)
