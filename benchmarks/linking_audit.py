@@ -19,7 +19,7 @@ from pathlib import Path
 from hanpane import Tagger
 from hanpane.formats import read_documents
 
-DOCUMENTS, LINKS, AROUND = 2000, 100, 50
+DOCUMENTS, LINKS, AROUND = 1500, 100, 50
 RARER = "parsed", "formula", "definition", "parent"
 
 

@@ -82,7 +82,7 @@ _NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")
 # Quick tests, which spare most mentions the patterns above.
 _WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz", "rated", *")]}-‐‑–")
 _NOTHING_AFTER = re.compile(
-    r"[.;:)]\s|\Z|\)[.,;]|(?:,? |-)[a-z]++(?<![ai]te|ide|ium|ter|her|cid|ime|[aio]ne|tal|alt|inc|ver|.yl|.ic|.ol)"
+    r"[.;:)]\s|\Z|\)[.,;]|(?:,? |-)[a-z]{2,}+(?<![ai]te|ide|ium|ter|her|cid|ime|[aio]ne|tal|alt|inc|ver|.yl|.ic|.ol)"
     r"(?:[,.;)]? (?!salt|ester)|\.\Z)| \([A-Z]{2,6}\)[ ,.](?!salt|\w*(?:ate|ite|ide|ium|ester))"
 )
 _ANYTHING_AFTER = re.compile(

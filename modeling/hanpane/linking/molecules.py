@@ -12,6 +12,7 @@ from rdkit.Chem.MolStandardize import rdMolStandardize
 from hanpane.linking.keys import hill_formula
 
 _WATER = "O"
+_MAY_CHANGE = re.compile(r"[/\\]|\[(?!N\+\]|O-\]|nH\])")
 _CARBANION = Chem.MolFromSmarts("[#6-;!$(*#*)]")
 # Alkali and alkaline earth metals. A compound of any other metal is not a form of its ligand.
 _SALT_METALS = frozenset((3, 11, 12, 19, 20, 37, 55))
@@ -41,8 +42,8 @@ def describe(smiles: str) -> Molecule | None:
         if not (molecule := _read(smiles)):
             return None
         canonical = Chem.MolToSmiles(molecule)
-        # The key is that of the SMILES that is handed out, whatever writing it has changed.
-        if canonical != smiles and not (molecule := _read(canonical)):
+        # The key is that of the SMILES that is handed out, and writing can change stereo marks and bracketed atoms.
+        if canonical != smiles and _MAY_CHANGE.search(smiles) and not (molecule := _read(canonical)):
             return None
         if not (inchikey := rdinchi.MolToInchiKey(molecule)):
             return None

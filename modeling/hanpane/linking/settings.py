@@ -20,8 +20,8 @@ _VERB = (
     r"(?:(?:each|independently|together|both),? )*(?:is|are|represents?|denotes?|means|stands? for|(?:may|can) be|=)"
 )
 _VARIABLES = re.compile(
-    rf"(?=[A-Z])(?:(?<=^)|(?<=[,;:.(] )|(?<=[\n(])|(?<=and )|(?<=[Ee]ach )|(?<=wherein )|(?<=where )|(?<=which )|(?<=ring )"
-    rf"|(?<=when )|(?<=of )|(?<=with ))"
+    rf"(?=[A-Z])(?:(?<=^)|(?<=[,;:.(] )|(?<=[\n(])|(?<=and )|(?<=[Ee]ach )|(?<=wherein )|(?<=where )"
+    rf"|(?<=which )|(?<=ring )|(?<=when )|(?<=of )|(?<=with ))"
     rf"({_VARIABLE}(?:(?:,|,? and|,? or| to) {_VARIABLE}){{0,12}}) ?{_VERB}(?!\w| ?[-−]?\d[\d.]*(?![\d,-]))"
 )
 _OPTIONS = re.compile(
