@@ -1,0 +1,132 @@
+"""Names that stand for a class, or for a part or relative of their molecule."""
+
+import re
+
+from hanpane.documents import Identity, Mention
+from hanpane.linking.elements import ELEMENT_NAMES
+from hanpane.linking.roles.rule import Role, Rules, follows, is_ion, is_small
+from hanpane.linking.settings import Setting, is_at_the_bench
+
+# IUPAC's functional classes, some of which are also the name of a simplest member.
+_CLASS = re.compile(
+    r"(?:acid|acyl) (?:chloride|halide|anhydride)|(?:boronic|sulf[oi]nic|phosph[oi]nic|hydroxamic|carbamic) acid"
+    r"|(?:di|tri)?(?:amine|amide|imine|imide|ester|ketone|aldehyde|nitrile|thiol|oxime|acetal|anhydride|ol|ene)"
+    r"|sulf(?:one|oxide|onamide|onate)|enamine|carbodiimide|siloxane|silanol|phosph(?:onate|oramidite|orothioate|onium)"
+    r"|carbamate|hydrazone|hydrazide|amidine|epoxide|lactone|lactam|isocyanate|(?:hydro)?peroxide|oxide|cyanine"
+    r"|\w+yl ester|\w+ic alcohol|(?:sulf[oie]nyl|carbamoyl) (?:chloride|fluoride)|(?:di|tri|tetra)sulfide"
+    r"|(?:meth)?acrylate",
+    re.IGNORECASE,
+)
+_CLASS_ADJECTIVES = tuple(
+    word + gap
+    for word in re.findall(
+        r"\w+",
+        "corresponding substituted protected functionalized functionalised primary secondary tertiary chiral aromatic"
+        " aliphatic allylic benzylic polyhydric alkyl aryl",
+    )
+    for gap in " -"
+)
+_DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|crude|resulting|desired|lower|higher) \Z")
+_ENDS_PHRASE = re.compile(r"[,.;)]| (?:[(\d]|(?:was|is|were|to|in|with|of|and|or|as|having|which|such|from)\b)")
+_INDEFINITE = re.compile(r"\b[Aa]n? \Z")
+_NUMBER_AFTER = re.compile(r" [1-9]\d?(?:\.?\Z|[.,] [A-Za-z]| (?:was|is|as|in \d+ ?%|with)\b)")
+_LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
+_PART_AFTER = re.compile(
+    r"[ -](?:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
+    r"|bonds?|cores?|scaffolds?|skeletons?|backbones?|motifs?|derivatives?|analog(?:ue)?s?|dyes|(?:co)?polymers?"
+    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|conjugates|gl[uy]cosides"
+    r"|zipper|tag(?:s|ged)?|[Ll]akes?)\b"
+    # An enzyme's name, a polymer's monomers, or a residue's number.
+    r"|(?:-\w+)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
+    r"|(?:[-/]\w+(?: \w+ate)?){1,8} (?:(?:co|ter)?polymer|rubber|resin)s?\b|(?<=\b[A-Z][a-z]{2})(?:\d|\(\d| receptor)"
+)
+# These elements are molecules by themselves, and carbon is a solid, but their atoms are meant.
+_AS_ATOMS = re.compile(
+    r"[ -](?:containing|doped|doping|rich|based|bond(?:ing|ed)|chains?|vacanc\w+|species|isotopes?"
+    r"|cent(?:er|r)ed|lone|donors?|acceptors?|heterocycles?)\b"
+)
+_ATOM_BEFORE = re.compile(
+    r"(?:\b(?:one|two|three|four|five|six|more|each|every|total|organic|ring|urea|ammonia|ammonium|nitrate|ether|ester)"
+    r"|yl|ami[dn][eo]|idine|azole) \Z",
+    re.IGNORECASE,
+)
+_AS_ION = re.compile(r"(?:(?:,|,? and|,? or) [A-Za-z]+){0,8}[ -](?:cat|an)?ions?\b")
+# The noun that ends a list holds for all of it: "pyridine and quinoline rings".
+_SHARED_PART = re.compile(
+    r"(?:, [\w-]+){0,8},? (?:and|or) (?!its|their|other|the|related)[\w-]+"
+    r" (?:rings|moieties|residues|atoms?|units|derivatives|analog(?:ue)?s|substituents)\b"
+)
+_NOT_ATOMIC = frozenset(("hydrogen", "nitrogen", "oxygen", "fluorine", "chlorine", "bromine", "iodine", "carbon"))
+_SHARED_ANION = re.compile(
+    rf"(?:(?:,|,? and|,? or|/) ?(?:{'|'.join(ELEMENT_NAMES)}|ammonium)){{1,8}} (?:\w+(?:ide|[ai]te)|salt)s?\b"
+)
+_IS_SOLVENT = re.compile(r" (?:is|was) (?:then )?(?:evaporated|removed|distilled|eliminated)| \([\d.]+ ?m[lL]")
+
+
+def _is_called_a_class(mention: Mention, setting: Setting) -> bool:
+    return setting.text.endswith(_CLASS_ADJECTIVES, 0, mention.start)
+
+
+def _is_class(name: str, identity: Identity) -> bool:
+    # An anion that no list has, such as "thiocarboxylate", is a class of esters or salts.
+    return bool(_CLASS.fullmatch(name)) or (identity.evidence == "parsed" and name.isalpha() and is_ion(identity))
+
+
+def _class(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    return Role.NONE
+
+
+def _alcohol_or_ether(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """Each is a class, and the everyday name of one member."""
+    is_one_of_many = follows(_DETERMINER, mention, setting) and _ENDS_PHRASE.match(setting.text, mention.end)
+    is_chemists = mention.text.lower() == "alcohol" and (
+        is_at_the_bench(setting.text, mention.start) or "ketone" in setting.lowered
+    )
+    return Role.NONE if is_one_of_many or is_chemists or _is_called_a_class(mention, setting) else None
+
+
+def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    name, text = mention.text, setting.text
+    if _PART_AFTER.match(text, mention.end):
+        # "the morphine group" of a trial took morphine.
+        is_arm = text.startswith("group", mention.end + 1) and identity.mesh and setting.is_trial
+        return (
+            None if is_arm or (text.startswith("salt", mention.end + 1) and "." in f"{identity.smiles}") else Role.PART
+        )
+    if _SHARED_PART.match(text, mention.end) or (name.lower() in ELEMENT_NAMES and _is_combined(mention, setting)):
+        return Role.PART
+    is_parent = name.isalpha() and name[1:].islower() and is_small(identity, 14)
+    if not is_parent:
+        return None
+    is_relative = _LABEL_AFTER.match(text, mention.end) or _is_called_a_class(mention, setting)
+    return Role.PART if is_relative or _is_one_of_its_class(mention, setting) else None
+
+
+def _is_combined(mention: Mention, setting: Setting) -> bool:
+    """Whether an element's name stands for its ion, or its atoms in some compound."""
+    text = setting.text
+    if _SHARED_ANION.match(text, mention.end) or _AS_ION.match(text, mention.end):
+        return True
+    is_atom = _AS_ATOMS.match(text, mention.end) or follows(_ATOM_BEFORE, mention, setting, 12)
+    return mention.text.lower() in _NOT_ATOMIC and bool(is_atom)
+
+
+def _is_one_of_its_class(mention: Mention, setting: Setting) -> bool:
+    """Chemists call any phenol "a phenol", and the one in hand "the phenol" or "phenol 3"."""
+    text = setting.text
+    is_numbered = _NUMBER_AFTER.match(text, mention.end)
+    if not (is_numbered or (_ENDS_PHRASE.match(text, mention.end) and follows(_DETERMINER, mention, setting, 12))):
+        return False
+    plural = setting.lookup(mention.text.lower() + "s")
+    if not plural or plural.evidence != "name" or plural.is_specific or _IS_SOLVENT.match(text, mention.end):
+        return False
+    is_indefinite = follows(_INDEFINITE, mention, setting, 4)
+    return is_indefinite or not (setting.is_trial or (mention.text in setting.bare_names and not is_numbered))
+
+
+def rules_for(name: str, identity: Identity) -> Rules:
+    return [
+        (_class, identity.smiles and _is_class(name, identity)),
+        (_alcohol_or_ether, name.lower() in ("alcohol", "ether")),
+        (_part, identity.smiles and len(name) <= 30),
+    ]
