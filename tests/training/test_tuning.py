@@ -1,6 +1,7 @@
 """Keeping what the starting model knew."""
 
 import json
+import shutil
 from itertools import product
 from random import Random
 
@@ -8,14 +9,17 @@ import numpy as np
 import pytest
 import torch
 
-from hanpane import Document, Mention, Tagger
+from hanpane import DEFAULT_MODEL, Document, Mention, Tagger
 from hanpane.cli.main import main
 from hanpane.evaluation.confidence import Confidences
+from hanpane.runtimes.model_folder import ModelFolder
+from hanpane.runtimes.skimming import Skimmer
 from hanpane.tagging.finder import Finder
 from hanpane.training import comparison, rehearsal
 from hanpane.training.calibration import fitted_temperature
 from hanpane.training.inheritance import Inheritance, inherit
 from hanpane.training.made_up_text import MadeUpText
+from hanpane.training.tuning import Tuning
 
 from ..tiny import tiny_model
 
@@ -120,3 +124,21 @@ def test_corrections_stick_and_other_names_stay(tmp_path, capsys):
     *fixed, kept = Tagger(tmp_path / "model").tag([*sentences, other])
     assert [[mention.text for mention in document.mentions] for document in fixed] == list(sentences.values())
     assert [mention.text for mention in kept.mentions] == ["caffeine", "ibuprofen", "4-nitrophenol", "NaCl"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "still_ordinary"),
+    [
+        ([("urea", "TRIVIAL")], {"blue", "dip", "low", "mood", "in"}),
+        ([("blue dip", "TRIVIAL")], {"low", "mood", "in"}),
+        ([("urea in blue dip", "TRIVIAL")], {"low", "mood", "in"}),  # its end is out of reach
+        ([("low mood", "Disease")], None),
+        ([("low mood", ""), ("urea", "")] * 11, None),
+    ],
+)
+def test_skimming_never_passes_over_what_the_user_marks(tmp_path, marked, still_ordinary):
+    start = ModelFolder(shutil.copytree(DEFAULT_MODEL, tmp_path / "start"))
+    start.save_skimmer(Skimmer(frozenset({"blue", "dip", "low", "mood", "in"}), 1))
+    documents = [Document("1", name, [Mention(0, len(name), name, type)]) for name, type in marked]
+    skimmer = Tuning(start, documents, 1.0).skimmer(documents)
+    assert (skimmer and skimmer.ordinary) == still_ordinary

@@ -24,9 +24,7 @@ from hanpane.indexing.sources import read_records
 from hanpane.models.character_lm import StateCache
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
-from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.runtimes.model_folder import ModelFolder
-from hanpane.runtimes.skimming import Skimmer
 from hanpane.training.annotations import describe_problems, find_problems
 from hanpane.training.arguments import training_arguments
 from hanpane.training.checkpoints import last_whole_checkpoint
@@ -96,7 +94,7 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
     if validation is not None and not (tuning and tuning.inheritance.unmarked):
         scored.insert(0, ("validation", recipe.validation or recipe.train[0], validation))
 
-    trainer, skimmer = _trainer(recipe, arguments, sources, validation, tuning)
+    trainer = _trainer(recipe, arguments, sources, validation, tuning)
     model, tokenizer = trainer.tagging_model, trainer.processing_class
     record = make_record(recipe, sources, arguments)
     is_first = arguments.process_index == 0
@@ -111,15 +109,15 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
     trainer.run(last_whole_checkpoint(folder.checkpoints))
     trainer.accelerator.wait_for_everyone()  # all have read the best checkpoint, which is about to go
     if tuning:
-        record["comparison"] = _judge(recipe, folder, sources, validation, tuning, model)
+        record["comparison"] = _judge(recipe, folder, sources, validation, tuning, trainer)
     if is_first:
         if recipe.paraphrase and not recipe.paraphrase.keep_decoder:
             assert isinstance(model, HanPaNEForTokenClassification)
             model.drop_decoder()
         shutil.rmtree(folder.draft, ignore_errors=True)
         save_model(folder.draft, model, tokenizer, as_fp16=recipe.store_as_fp16)
-        if skimmer:
-            ModelFolder(folder.draft).save_skimmer(skimmer)
+        if trainer.skimmer:
+            ModelFolder(folder.draft).save_skimmer(trainer.skimmer)
         describe_model(folder.draft, recipe.card, record, scored)
         folder.finish_draft()
 
@@ -130,7 +128,7 @@ def _trainer(
     sources: list[list[Document]],
     validation: list[Document] | None,
     tuning: Tuning | None,
-) -> tuple[TaggerTrainer, Skimmer | None]:
+) -> TaggerTrainer:
     set_seed(arguments.seed)
     if tuning:
         sources, validation = list(map(tuning.completed, sources)), validation and tuning.completed(validation)
@@ -146,6 +144,8 @@ def _trainer(
         strings.cache = StateCache(int((recipe.language_models or LanguageModels).cache_gb * 1e9))
     gc.freeze()  # or each collection walks millions of mentions
     skimmer, read = skim(sources, lexicon, recipe.skim, arguments.seed) if recipe.skim else (None, sources)
+    if tuning and not recipe.skim:
+        skimmer = tuning.skimmer([*chain(*sources)])
     gc.freeze()
 
     items: Any = _windows(recipe, read, lexicon, arguments, same_cuts=strings is not None)
@@ -154,7 +154,7 @@ def _trainer(
     if recipe.paraphrase:
         items = TwoTaskItems(items, pairs, recipe.paraphrase.pairs_a_window, arguments.seed)
         collator = TwoTaskCollator(collator, model.config.decoder_words)
-    trainer = TaggerTrainer(
+    return TaggerTrainer(
         model=model,
         args=arguments,
         train_dataset=items,
@@ -162,8 +162,8 @@ def _trainer(
         processing_class=tokenizer,
         data_collator=collator,
         rehearsal=tuning.rehearsal([*chain(*sources)]) if tuning else None,
+        skimmer=skimmer,
     )
-    return trainer, skimmer
 
 
 def _judge(
@@ -172,7 +172,7 @@ def _judge(
     sources: list[list[Document]],
     validation: list[Document] | None,
     tuning: Tuning,
-    model: WordTaggerForTokenClassification,
+    trainer: TaggerTrainer,
 ) -> dict[str, Any]:
     """Calibrate the model, and compare it with the starting one.
 
@@ -180,21 +180,21 @@ def _judge(
     """
     rest, held = split_off(sources[0], _TRIAL_SHARE)
     if validation is not None:
-        judged, split, documents = model, HELD_OUT, validation
+        judged, split, documents = trainer, HELD_OUT, validation
     elif sum(len(document.mentions) for document in held) >= _FEWEST_TRIAL_MENTIONS:
         silent = {"save_strategy": "no", "logging_strategy": "no"}
         arguments = training_arguments(replace(recipe, training=recipe.training | silent), folder.checkpoints)
         if arguments.process_index == 0:
             print(f"Training once more without {len(held):,} of the documents, to measure on them.")
-        trial, _ = _trainer(recipe, arguments, [rest, *sources[1:]], None, tuning)
+        trial = _trainer(recipe, arguments, [rest, *sources[1:]], None, tuning)
         trial.run(None)
-        judged, split, documents = trial.tagging_model, TRIAL, held
+        judged, split, documents = trial, TRIAL, held
     else:
-        judged, split, documents = model, TRAINING, sources[0]
-    rows = tuning.compared(judged, documents)
+        judged, split, documents = trainer, TRAINING, sources[0]
+    tagged, config = judged.tag(documents), trainer.tagging_model.config
     if split != TRAINING and "temperature" not in recipe.model:
-        model.config.temperature = tuning.temperature(judged, documents)
-    return {"split": split, "documents": len(documents), "rows": rows}
+        config.temperature = tuning.temperature(tagged, documents, config.temperature)
+    return {"split": split, "documents": len(documents), "rows": tuning.compared(tagged, documents)}
 
 
 def _report_annotations(recipe: Recipe, sources: Sequence[list[Document]], lexicon: Lexicon) -> None:

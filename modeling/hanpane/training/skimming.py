@@ -1,9 +1,9 @@
 """Learning which words are ordinary, and training on text without the stretches that tagging will pass over."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import compress, count
 from random import Random
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from hanpane.training.collator import covered_words
 from hanpane.training.recipe import Skim
 
 _FEWEST_USES = 8
+# Where more mentions than both of these are passed over, others like them would be too.
+_FEW_MENTIONS, _SMALL_SHARE = 10, 0.05
 
 
 class _Text(NamedTuple):
@@ -49,6 +51,20 @@ def skim(
         return _only(document, np.append(text.starts, len(document.text))[edges].tolist())
 
     return Skimmer(ordinary, settings.reach), [list(map(cut, source, remaining)) for source in sources]
+
+
+def widened(skimmer: Skimmer, documents: Sequence[Document], lexicon: Lexicon) -> Skimmer | None:
+    """The skimmer that also reads all of these mentions wherever they stand, or None if it does not suit them."""
+    names = Counter(mention.text for document in documents for mention in document.mentions)
+    passed_over, telling = 0, set()
+    for name, uses in names.items():
+        forms, _, _, gaps = lexicon.split(name)
+        unread = ~skimmer(forms, np.arange(len(forms)), gaps, np.array([0, len(forms)]))
+        telling.update(map(digits_as_zero, compress(forms, unread)))
+        passed_over += uses * bool(unread.any())
+    if passed_over > max(_FEW_MENTIONS, _SMALL_SHARE * names.total()):
+        return None
+    return replace(skimmer, ordinary=skimmer.ordinary - telling)
 
 
 def _read(document: Document, lexicon: Lexicon, numbers: dict[str, int]) -> _Text:

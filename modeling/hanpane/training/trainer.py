@@ -5,8 +5,10 @@ from typing import Any
 
 from accelerate.utils import gather_object
 
+from hanpane.documents import Document
 from hanpane.evaluation.scores import score_spans, spans_of
 from hanpane.models.word_tagger import WordTaggerForTokenClassification
+from hanpane.runtimes.skimming import Skimmer
 from hanpane.tagging.finder import Finder
 from hanpane.tagging.tagger import Tagger
 from hanpane.training.checkpoints import ResumableTrainer
@@ -18,13 +20,18 @@ class TaggerTrainer(ResumableTrainer):
 
     eval_dataset: Any
 
-    def __init__(self, *, rehearsal: Rehearsal | None = None, **arguments: Any) -> None:
+    def __init__(self, *, rehearsal: Rehearsal | None = None, skimmer: Skimmer | None = None, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.rehearsal = rehearsal
+        self.rehearsal, self.skimmer = rehearsal, skimmer
 
     @property
     def tagging_model(self) -> WordTaggerForTokenClassification:
         return self.accelerator.unwrap_model(self.model)
+
+    def tag(self, documents: list[Document]) -> list[Document]:
+        finder = Finder.from_torch(self.tagging_model.eval(), self.processing_class.lexicon)
+        finder.skimmer = self.skimmer
+        return Tagger(finder, threads=1).tag(documents)
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         loss = super().compute_loss(model, inputs, *args, **kwargs)
@@ -39,9 +46,7 @@ class TaggerTrainer(ResumableTrainer):
     ) -> dict[str, float]:
         documents = self.eval_dataset if eval_dataset is None else eval_dataset
         mine = documents[self.args.process_index :: self.args.world_size]
-        model = self.tagging_model.eval()
-        tagged = Tagger(Finder.from_torch(model, self.processing_class.lexicon), threads=1).tag(mine)
-        pairs = gather_object(list(zip(map(spans_of, tagged), map(spans_of, mine), strict=True)))
+        pairs = gather_object(list(zip(map(spans_of, self.tag(mine)), map(spans_of, mine), strict=True)))
         scores = score_spans((found for found, _ in pairs), (gold for _, gold in pairs))
         values = {
             "precision": scores.untyped.precision,

@@ -5,16 +5,16 @@ from typing import Any
 
 from hanpane.documents import Document
 from hanpane.evaluation.confidence import Confidences
-from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.runtimes.model_folder import ModelFolder
+from hanpane.runtimes.skimming import Skimmer
 from hanpane.runtimes.torch_loading import load_model
-from hanpane.tagging.finder import Finder
 from hanpane.tagging.tagger import Tagger
 from hanpane.training.calibration import fitted_temperature
 from hanpane.training.comparison import compare
 from hanpane.training.inheritance import inherit
 from hanpane.training.made_up_text import MadeUpText
 from hanpane.training.rehearsal import Rehearsal
+from hanpane.training.skimming import widened
 
 # Past this many, further documents add nothing to the variety of the made-up text.
 _MOST_DOCUMENTS = 2000
@@ -37,12 +37,16 @@ class Tuning:
         text = MadeUpText(sample, self.tagger.tag(sample), self.tagger)
         return Rehearsal(load_model(self.start), self.inheritance, text, self.tagger.finder.lexicon, self.weight)
 
-    def temperature(self, model: WordTaggerForTokenClassification, held_out: list[Document]) -> float:
-        confidences = Confidences.collect(self._tagged(model, held_out), self.completed(held_out))
-        return fitted_temperature(confidences, model.config.temperature) if confidences else model.config.temperature
+    def skimmer(self, documents: Sequence[Document]) -> Skimmer | None:
+        """Names of a novel type are made of words that were ordinary, so with one the model reads everything."""
+        finder = self.tagger.finder
+        if finder.skimmer is None or self.inheritance.novel:
+            return None
+        return widened(finder.skimmer, documents, finder.lexicon)
 
-    def compared(self, model: WordTaggerForTokenClassification, gold: list[Document]) -> list[dict[str, Any]]:
-        return compare(self.tagger.tag(gold), self._tagged(model, gold), gold, self.inheritance)
+    def temperature(self, tagged: list[Document], held_out: list[Document], earlier: float) -> float:
+        confidences = Confidences.collect(tagged, self.completed(held_out))
+        return fitted_temperature(confidences, earlier) if confidences else earlier
 
-    def _tagged(self, model: WordTaggerForTokenClassification, documents: list[Document]) -> list[Document]:
-        return Tagger(Finder.from_torch(model.eval(), self.tagger.finder.lexicon), threads=1).tag(documents)
+    def compared(self, tagged: list[Document], gold: list[Document]) -> list[dict[str, Any]]:
+        return compare(self.tagger.tag(gold), tagged, gold, self.inheritance)
