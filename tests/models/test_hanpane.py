@@ -78,7 +78,7 @@ def test_the_runtime_reads_as_the_model_does():
     encoded = tokenizer.lexicon.encode([tokenizer.lexicon.split(text) for text in TEXTS])
     inputs = tokenizer(TEXTS, padding=True, return_tensors="pt")
     expected = model.model(**inputs).last_hidden_state[inputs["attention_mask"].bool()]
-    torch.testing.assert_close(TorchRuntime(model, tokenizer.lexicon).read(encoded)[1], expected)
+    torch.testing.assert_close(TorchRuntime(model, tokenizer.lexicon).read(encoded)[1], expected, atol=2e-3, rtol=0)
 
 
 def test_the_paraphrase_loss_moves_exactly_the_shared_parameters_and_the_decoder():

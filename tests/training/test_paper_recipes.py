@@ -14,14 +14,16 @@ from hanpane.corpora.paraphrases import CARD, Paraphrases
 from hanpane.corpora.publishing import built, write_dataset
 from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
+from hanpane.models.character_lm import ContextualStrings
 from hanpane.models.lexicon import UNKNOWN, Lexicon
 from hanpane.training.checkpoints import ResumableTrainer
 from hanpane.training.language_models import CharacterLM
 from hanpane.training.paraphrase_task import load_pairs
 from hanpane.training.rare import RareHider
-from hanpane.training.recipe import Paraphrase
+from hanpane.training.recipe import LanguageModels, Paraphrase
 from hanpane.training.recipe_file import read_recipe
 from hanpane.training.run import train
+from hanpane.training.state_folder import state_cache
 from hanpane.training.windows import SourceWindows
 
 from ..tiny import SIZES, save_tiny_model
@@ -67,7 +69,7 @@ def trained(recipe, folder, *overrides):
 
 def test_a_resumed_run_ends_as_a_whole_one_and_paraphrases(recipe, tmp_path, capsys):
     whole = trained(recipe, tmp_path / "whole")
-    with stopped_in(ResumableTrainer, "_save_optimizer_and_scheduler", call=2):
+    with stopped_in(ResumableTrainer, "save_optimizer", call=2):
         trained(recipe, tmp_path / "resumed")
     torch.testing.assert_close(trained(recipe, tmp_path / "resumed"), whole, atol=1e-7, rtol=0)
     frozen = load_file(recipe.parent / "backward")["lstm.weight_hh_l0"]
@@ -80,6 +82,28 @@ def test_a_resumed_run_ends_as_a_whole_one_and_paraphrases(recipe, tmp_path, cap
         ("We added urea.", str),
         ("Then we left.", str),
     ]
+
+
+def test_other_seeds_and_systems_find_the_states_on_disk(recipe, tmp_path, monkeypatch):
+    baseline = "paraphrase=null", "replacement=null", "rare_unknown=0", "training.max_steps=10"
+    shared = f"language_models.cache_folder={tmp_path / 'states'}"
+    in_memory = trained(recipe, tmp_path / "memory", *baseline, "training.seed=2")
+    trained(recipe, tmp_path / "first", *baseline, shared, "training.seed=1", "model.hidden_size=3")
+    with monkeypatch.context() as patch:
+        patch.setattr(ContextualStrings, "_read", None)
+        from_disk = trained(recipe, tmp_path / "second", *baseline, shared, "training.seed=2")
+    torch.testing.assert_close(from_disk, in_memory, atol=1e-5, rtol=0)
+
+
+def test_a_folder_of_states_tells_models_apart_and_keeps_to_its_size(tmp_path):
+    def filled(strings, gb):
+        strings.train().cache = state_cache(strings, LanguageModels("", "", gb, str(tmp_path)), "fp32")
+        inputs = torch.tensor([[[2]], [[3]], [[4]]]), torch.zeros(3, 1, dtype=torch.long), torch.ones(3).long()
+        torch.testing.assert_close(strings(*inputs).float(), strings.eval()(*inputs), atol=1e-3, rtol=0)
+        return len(strings.cache.rows)
+
+    one, another = ContextualStrings(5, 3, 4), ContextualStrings(5, 3, 4)
+    assert [filled(one, 40e-9), filled(one, 40e-9), filled(another, 1)] == [2, 2, 3]  # a row has 16 bytes
 
 
 @pytest.mark.parametrize("keep", [True, False])
@@ -118,7 +142,9 @@ def test_pairs_can_be_cut_to_the_words_around_a_name(recipe):
     assert set(pairs) == {("added urea to", "added carbamide to")}
 
 
-@pytest.mark.parametrize("overrides", [[], [f"overlay={EXAMPLES / 'configs/hanpane/gpu.yaml'}"]])
+@pytest.mark.parametrize(
+    "overrides", [[], *([f"overlay={EXAMPLES}/configs/hanpane/{n}.yaml"] for n in ("gpu", "strings"))]
+)
 def test_the_five_systems_differ_only_in_their_use_of_synonyms(overrides):
     recipes = [read_recipe(EXAMPLES / f"configs/hanpane/{name}.yaml", overrides) for name in SYSTEMS]
     assert [(r.replacement and r.replacement.form, r.paraphrase and r.paraphrase.form) for r in recipes] == [

@@ -1,7 +1,7 @@
 """Contextual string embeddings: the states of two frozen character language models at the ends of each word."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, MutableMapping
 from typing import Self
 
 import torch
@@ -29,11 +29,11 @@ class CharacterReader(nn.Module):
 
 
 class StateCache:
-    """Keeps each distinct row's states, in half precision in main memory, until `max_bytes` are used."""
+    """Keeps each distinct row's states, in half precision, until `max_bytes` are used: in memory, or in `rows`."""
 
-    def __init__(self, max_bytes: int) -> None:
+    def __init__(self, max_bytes: int, rows: MutableMapping[bytes, Tensor] | None = None) -> None:
         self.room = max_bytes
-        self.rows: dict[bytes, Tensor] = {}
+        self.rows = {} if rows is None else rows
 
     def fetch(self, compute: Callable[..., Tensor], char_ids: Tensor, spacing_ids: Tensor, lengths: Tensor) -> Tensor:
         contents, sizes = torch.cat([char_ids, spacing_ids[..., None]], dim=-1).cpu().numpy(), lengths.tolist()

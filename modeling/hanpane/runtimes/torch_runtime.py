@@ -11,6 +11,11 @@ from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.runtimes.windows import window_rows
 
 
+def cpu_has_bf16() -> bool:
+    # Without these instructions the LSTM kernel is slower than in fp32, or crashes.
+    return torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+
+
 class TorchRuntime:
     """Scores cross to the host once, and are decoded there: the stretches in doubt are too short to fill a GPU."""
 
@@ -40,7 +45,9 @@ class TorchRuntime:
         for rows in window_rows(encoded.bounds, self.words_a_call):
             positions, mask, kept = map(self._tensor, rows)
             forms, spacing, lengths = form_ids[positions], spacing_ids[positions], mask.sum(1)
-            context = None if strings is None else strings(char_ids[forms], spacing, lengths)
+            # The language models are nearly all of the work, and bf16 moves their states by under 1%.
+            with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bf16()):
+                context = None if strings is None else strings(char_ids[forms], spacing, lengths)
             row_states = encoder.contextualise(vectors[forms], lengths, spacing, name_places[positions], context)
             states[positions[kept]] = row_states[kept].to(states.dtype)
         return self.model.emitter(states).float().cpu().numpy(), states

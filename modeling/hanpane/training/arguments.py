@@ -8,6 +8,7 @@ import torch
 from transformers import TrainingArguments
 
 from hanpane.errors import HanpaneError
+from hanpane.runtimes.torch_runtime import cpu_has_bf16
 from hanpane.training.recipe import Recipe
 
 
@@ -37,7 +38,7 @@ def choose_precision(asked: str, on_cpu: bool) -> str:
     launched = os.environ.get("ACCELERATE_MIXED_PRECISION", "no")
     asked = asked if launched == "no" else launched
     if on_cpu:
-        usable = ["bf16", "fp32"] if _cpu_has_bf16() else ["fp32"]
+        usable = ["bf16", "fp32"] if cpu_has_bf16() else ["fp32"]
     else:
         # cuDNN's LSTM is at its fastest in fp16.
         usable = ["fp16", *["bf16"] * torch.cuda.is_bf16_supported(including_emulation=False), "fp32"]
@@ -47,6 +48,5 @@ def choose_precision(asked: str, on_cpu: bool) -> str:
     return usable[0] if asked == "auto" else asked
 
 
-def _cpu_has_bf16() -> bool:
-    # Without these instructions the LSTM kernel is slower than in fp32, or crashes.
-    return torch.backends.mkldnn.is_available() and torch.cpu._is_avx512_bf16_supported()
+def precision_of(arguments: TrainingArguments) -> str:
+    return "bf16" if arguments.bf16 else "fp16" if arguments.fp16 else "fp32"

@@ -45,6 +45,7 @@ class LexiconRecipe:
     word_vectors: str | None = None
     vector_length: float | None = None  # scale each vector to this
     frozen: bool = False  # keep the word embeddings as they start
+    sparse: bool = False  # a step updates only the embeddings of its own words
     max_words: int = 80_000
     synonyms: str | None = None  # a folder of synonym tables, for the dictionary feature
     name_lists: list[str] = field(default_factory=list)  # further lists for it: text files of one name a line
@@ -76,7 +77,8 @@ class LanguageModels:
 
     forward: str
     backward: str
-    cache_gb: float = 16.0  # of main memory a process, for their states
+    cache_gb: float = 16.0  # for their states: of main memory a process, or of the folder
+    cache_folder: str | None = None  # keep the states here, for other runs too
 
 
 @dataclass
@@ -141,6 +143,7 @@ class Recipe:
     model: dict[str, Any] = field(default_factory=dict)  # fields of the model's config
     lexicon: LexiconRecipe = field(default_factory=LexiconRecipe)
     window_words: int = 128
+    by_sentence: bool = False  # each sentence is a window, with its loss summed, and is scored on its own
     noise: Noise = field(default_factory=Noise)
     skim: Skim | None = None
     language_models: LanguageModels | None = None
@@ -175,6 +178,8 @@ class Recipe:
             raise HanpaneError("language_models and paraphrase need model_type: hanpane")
         if self.keep < 0 or (self.keep and (not self.start_from or "mention_types" in self.model)):
             raise HanpaneError("keep must be positive, needs start_from, and chooses model.mention_types itself")
+        if self.lexicon.sparse and self.lexicon.frozen:
+            raise HanpaneError("lexicon.frozen leaves nothing for lexicon.sparse to update")
         if self.revision and not self.start_from:
             raise HanpaneError("a revision goes with a model on the Hub to start from")
         if self.language_models and self.start_from:

@@ -14,6 +14,7 @@ from hanpane import Tagger, __version__
 from hanpane.documents import Document
 from hanpane.evaluation.scores import score_documents
 from hanpane.runtimes.model_folder import RECORD_FILE, reading
+from hanpane.training.arguments import precision_of
 from hanpane.training.recipe import Recipe, Source
 
 _FORMAT_VERSION = 1
@@ -34,7 +35,7 @@ def make_record(recipe: Recipe, sources: Sequence[Sequence[Document]], arguments
         "recipe": _for_the_public(recipe_fields(recipe)),
         "hardware": f"{platform.machine()} CPU" if on_cpu else torch.cuda.get_device_name(),
         "processes": arguments.world_size,
-        "precision": "bf16" if arguments.bf16 else "fp16" if arguments.fp16 else "fp32",
+        "precision": precision_of(arguments),
         "steps": arguments.max_steps,
         "started_from": read_record(recipe.starting_model.path) if recipe.starting_model else None,
         "results": [],

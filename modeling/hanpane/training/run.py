@@ -21,12 +21,11 @@ from hanpane.documents import Document
 from hanpane.errors import HanpaneError, InputError
 from hanpane.evaluation.scores import spans_of
 from hanpane.indexing.sources import read_records
-from hanpane.models.character_lm import StateCache
 from hanpane.models.lexicon import Lexicon
 from hanpane.models.modeling_hanpane import HanPaNEForTokenClassification
 from hanpane.runtimes.model_folder import ModelFolder
 from hanpane.training.annotations import describe_problems, find_problems
-from hanpane.training.arguments import training_arguments
+from hanpane.training.arguments import precision_of, training_arguments
 from hanpane.training.checkpoints import last_whole_checkpoint
 from hanpane.training.collator import TaggingCollator
 from hanpane.training.comparison import HELD_OUT, TRAINING, TRIAL
@@ -35,15 +34,17 @@ from hanpane.training.noise import add_noise
 from hanpane.training.paraphrase_task import TwoTaskCollator, TwoTaskItems, load_pairs
 from hanpane.training.publishing import publish_model
 from hanpane.training.rare import RareHider
-from hanpane.training.recipe import LanguageModels, Recipe
+from hanpane.training.recipe import Recipe
 from hanpane.training.record import make_record, recipe_fields
 from hanpane.training.run_folder import RunFolder
 from hanpane.training.setup import settle_decoder, starting_point
 from hanpane.training.skimming import skim
-from hanpane.training.sources import load_source, paths_of, split_off
+from hanpane.training.sources import load_sentences, load_source, paths_of, split_off
+from hanpane.training.sparse_words import sparse_optimizer
+from hanpane.training.state_folder import state_cache
 from hanpane.training.trainer import TaggerTrainer
 from hanpane.training.tuning import Tuning
-from hanpane.training.windows import SourceWindows, TrainingWindows
+from hanpane.training.windows import SourceWindows, TrainingWindows, WholeWindows
 
 _TRIAL_SHARE = 0.25
 _FEWEST_TRIAL_MENTIONS = 20
@@ -80,13 +81,14 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
     if recipe.paraphrase and recipe.paraphrase.pairs_a_window * arguments.per_device_train_batch_size < 1:
         raise HanpaneError("paraphrase.pairs_a_window is too small to put a pair in every batch")
     keep_freed_memory()
-    sources = [load_source(source) for source in recipe.train]
+    load = partial(load_sentences, most_words=recipe.window_words) if recipe.by_sentence else load_source
+    sources = [load(source) for source in recipe.train]
     if not any(document.mentions for source in sources for document in source):
         raise InputError(", ".join(recipe.train[0].paths), "there is no annotation to learn from")
-    scored = [("test", source, load_source(source)) for source in recipe.test]
+    scored = [("test", source, load(source)) for source in recipe.test]
     validation = None
     if recipe.validation:
-        validation = load_source(recipe.validation)
+        validation = load(recipe.validation)
     elif recipe.hold_out:
         sources[0], validation = split_off(sources[0], recipe.hold_out)
     start = recipe.starting_model
@@ -139,9 +141,9 @@ def _trainer(
         settle_decoder(model, recipe, pairs, lexicon)
     elif pairs:
         raise HanpaneError(f"paraphrase needs a hanpane model, and {recipe.start_from} is not one")
-    model.get_input_embeddings().requires_grad_(not recipe.lexicon.frozen)
+    embeddings = model.get_input_embeddings().requires_grad_(not recipe.lexicon.frozen)
     if (strings := model.model.strings) is not None:
-        strings.cache = StateCache(int((recipe.language_models or LanguageModels).cache_gb * 1e9))
+        strings.cache = state_cache(strings, recipe.language_models, precision_of(arguments))
     gc.freeze()  # or each collection walks millions of mentions
     skimmer, read = skim(sources, lexicon, recipe.skim, arguments.seed) if recipe.skim else (None, sources)
     if tuning and not recipe.skim:
@@ -163,6 +165,8 @@ def _trainer(
         data_collator=collator,
         rehearsal=tuning.rehearsal([*chain(*sources)]) if tuning else None,
         skimmer=skimmer,
+        sums_loss=recipe.by_sentence,
+        optimizer_cls_and_kwargs=sparse_optimizer(embeddings, arguments) if recipe.lexicon.sparse else None,
     )
 
 
@@ -228,7 +232,12 @@ def _windows(
         if not copies:
             raise HanpaneError("replacement: no training mention has another name in the synonym source")
         sources, asked = [*sources, copies], [*asked, swap.share]
-    streams = [SourceWindows(source, lexicon, recipe.window_words, seed, same_cuts=same_cuts) for source in sources]
+    streams = [
+        WholeWindows(source, seed)
+        if recipe.by_sentence
+        else SourceWindows(source, lexicon, recipe.window_words, seed, same_cuts=same_cuts)
+        for source in sources
+    ]
     total = sum(stream.windows_an_epoch for stream in streams)
     shares = [
         stream.windows_an_epoch / total if share is None else share

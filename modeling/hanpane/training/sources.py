@@ -8,7 +8,9 @@ from random import Random
 from hanpane.documents import Document
 from hanpane.errors import InputError
 from hanpane.formats import read_documents
+from hanpane.formats.sentences import sentence_spans
 from hanpane.training.recipe import Source
+from hanpane.training.windows import excerpt
 
 
 def load_source(source: Source) -> list[Document]:
@@ -36,6 +38,20 @@ def load_source(source: Source) -> list[Document]:
             for mention in document.mentions:
                 mention.type = ""
     return documents
+
+
+def load_sentences(source: Source, most_words: int) -> list[Document]:
+    """Only a corpus's own sentences serve: a splitter would cut mentions, or learn from them where not to cut."""
+    sentences = []
+    for document in load_source(source):
+        place = ", ".join(source.paths), f"document {document.id}"
+        if document.words is None:
+            raise InputError(place[0], "by_sentence needs data that comes in words and sentences, as CoNLL's", place[1])
+        own = [excerpt(document, *span) for span in sentence_spans(document)]
+        if (longest := max((len(sentence.words or ()) for sentence in own), default=0)) > most_words:
+            raise InputError(place[0], f"a sentence has {longest} words, which is more than window_words", place[1])
+        sentences += own
+    return sentences
 
 
 def split_off(documents: list[Document], share: float) -> tuple[list[Document], list[Document]]:

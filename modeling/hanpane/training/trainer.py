@@ -20,9 +20,16 @@ class TaggerTrainer(ResumableTrainer):
 
     eval_dataset: Any
 
-    def __init__(self, *, rehearsal: Rehearsal | None = None, skimmer: Skimmer | None = None, **arguments: Any) -> None:
+    def __init__(
+        self,
+        *,
+        rehearsal: Rehearsal | None = None,
+        skimmer: Skimmer | None = None,
+        sums_loss: bool = False,
+        **arguments: Any,
+    ) -> None:
         super().__init__(**arguments)
-        self.rehearsal, self.skimmer = rehearsal, skimmer
+        self.rehearsal, self.skimmer, self.sums_loss = rehearsal, skimmer, sums_loss
 
     @property
     def tagging_model(self) -> WordTaggerForTokenClassification:
@@ -35,11 +42,11 @@ class TaggerTrainer(ResumableTrainer):
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         loss = super().compute_loss(model, inputs, *args, **kwargs)
-        if self.rehearsal is None:
-            return loss
-        random = Random(f"{self.args.seed} {self.state.global_step} {int(inputs['input_ids'].sum())}")
-        with self.accelerator.autocast():
-            return loss + self.rehearsal.loss(self.tagging_model, inputs["input_ids"].numel(), random)
+        if self.rehearsal is not None:
+            random = Random(f"{self.args.seed} {self.state.global_step} {int(inputs['input_ids'].sum())}")
+            with self.accelerator.autocast():
+                loss = loss + self.rehearsal.loss(self.tagging_model, inputs["input_ids"].numel(), random)
+        return loss * inputs["attention_mask"].sum() if self.sums_loss else loss
 
     def evaluate(
         self, eval_dataset: Any = None, ignore_keys: list[str] | None = None, metric_key_prefix: str = "eval"

@@ -45,7 +45,7 @@ def _clean_cut(document: Document, position: int) -> int:
 class SourceWindows:
     """One source's documents, laid end to end in a new order each epoch and cut into windows that need no padding.
 
-    With `same_cuts` each epoch has the same windows, still in a new order, so that what is cached for them is used.
+    With `same_cuts` each epoch and seed has the same windows, in its own order, so that what is cached is used.
     """
 
     def __init__(
@@ -67,7 +67,7 @@ class SourceWindows:
             random = np.random.default_rng([self.seed, epoch])
             self._epoch, self._order = epoch, random.permutation(len(self.documents))
             if self.same_cuts:
-                self._order = np.random.default_rng(self.seed).permutation(len(self.documents))
+                self._order = np.random.default_rng(0).permutation(len(self.documents))
             self._ends = self.sizes[self._order].cumsum()
             self._starts = random.permutation(self.windows_an_epoch) * self.stride
         position = int(self._starts[number])
@@ -91,12 +91,26 @@ class SourceWindows:
         )
 
 
+class WholeWindows:
+    """Each document is one window. Each epoch has a new order."""
+
+    def __init__(self, documents: Sequence[Document], seed: int) -> None:
+        self.documents, self.windows_an_epoch, self.seed = documents, len(documents), seed
+        self._epoch = -1
+
+    def __getitem__(self, index: int) -> Document:
+        epoch, number = divmod(index, self.windows_an_epoch)
+        if epoch != self._epoch:
+            self._epoch, self._order = epoch, np.random.default_rng([self.seed, epoch]).permutation(len(self.documents))
+        return self.documents[self._order[number]]
+
+
 class TrainingWindows:
     """Draws from several sources in fixed shares, evenly interleaved."""
 
     def __init__(
         self,
-        sources: Sequence[SourceWindows],
+        sources: Sequence[SourceWindows | WholeWindows],
         shares: Sequence[float],
         length: int,
         augment: Callable[[Document, Random], Document],
