@@ -28,7 +28,7 @@ from hanpane.training.word_vectors import read_word_vectors
 
 _DECODER_SIZES = ("decoder_hidden_size", "decoder_vocab_size")
 # Of inherited types over novel ones, so that a name unlike any in the user's data stays what it was.
-_HEAD_START = 2.0
+_HEAD_START = 3.0
 
 
 def starting_point(
@@ -90,8 +90,9 @@ def _continued(
         head = f"typer.classifier.{len(old.typer.classifier) - 1}." if old.typer else ("emitter.", "crf.")
         weights |= {name: tensor for name, tensor in fresh.items() if name.startswith(head)}
         if inheritance and old.typer:
-            heirs = torch.from_numpy(inheritance.heirs).float()
-            means = (heirs / heirs.sum(0).clamp(min=1)).T
+            heirs = torch.from_numpy(inheritance.heirs)
+            # Only differences between scores have a meaning, so a novel type starts from the mean of all.
+            means = torch.nn.functional.normalize((heirs | ~heirs.any(0)).float(), p=1, dim=0).T
             weights |= {name: means @ tensor for name, tensor in old.state_dict().items() if name.startswith(head)}
             weights[f"{head}bias"] += _HEAD_START * heirs.any(0)
     table = old.model.encoder.word_embeddings.weight.data
