@@ -11,8 +11,10 @@ from hanpane.training.recipe import Recipe, Source
 _WINDOWS_A_STEP = 16
 _CHARACTERS_A_WINDOW = 700
 _EPOCHS = 15
-_KEEP = 2.0
+_KEEP = 4.0
 _FEWEST_STEPS, _MOST_STEPS = 250, 10_000
+# Up to this many mentions are learnt in a short, slow run, and a longer one only disturbs other answers.
+_A_HANDFUL, _GENTLE_STEPS, _GENTLE_RATE = 30, 120, 0.001
 # With fewer documents, a tenth of them says little and is missed in training.
 _DOCUMENTS_FOR_HOLDING_OUT = 100
 # The default model's sizes.
@@ -43,7 +45,8 @@ def fine_tuning_recipe(
     keeps = bool(start_from) and not forget
     windows_a_step = _WINDOWS_A_STEP // 2 if keeps else _WINDOWS_A_STEP  # made-up text takes the place of the rest
     an_epoch = sum(len(document.text) for document in documents) / _CHARACTERS_A_WINDOW / windows_a_step
-    steps = steps or min(max(round(_EPOCHS * an_epoch), _FEWEST_STEPS), _MOST_STEPS)
+    is_gentle = keeps and not steps and sum(len(document.mentions) for document in documents) <= _A_HANDFUL
+    steps = steps or min(max(round(_EPOCHS * an_epoch), _GENTLE_STEPS if is_gentle else _FEWEST_STEPS), _MOST_STEPS)
     model = {"dropout": 0.15} if keeps else {"dropout": 0.3, **_conventions(documents)}
     interval = max(steps // 5, 1)
     return Recipe(
@@ -58,7 +61,7 @@ def fine_tuning_recipe(
         training={
             "max_steps": steps,
             "per_device_train_batch_size": windows_a_step,
-            "learning_rate": 0.003 if start_from else 0.005,
+            "learning_rate": _GENTLE_RATE if is_gentle else 0.003 if start_from else 0.005,
             "adam_beta2": 0.98,
             "max_grad_norm": 0.25,
             "warmup_steps": steps // 20,

@@ -30,6 +30,7 @@ class MadeUpText:
     def __init__(self, documents: Sequence[Document], found: Sequence[Document], tagger: Tagger) -> None:
         ours = tagger.tag(_SENTENCES.read_text(encoding="utf-8").splitlines())
         self.patterns = [" ".join(map(_pattern, documents, found)), " ".join(map(_pattern, ours, ours))]
+        self.given_words = {form for document in documents for form in tagger.finder.lexicon.split(document.text).forms}
         self.words = [word for word in tagger.finder.lexicon.words if word.isalpha()] or ["a"]
         # Flatter than in real text, since names are rare words.
         self.weights = list(accumulate((rank + 10) ** -0.7 for rank in range(len(self.words))))

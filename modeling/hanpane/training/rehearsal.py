@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from hanpane.documents import Document
-from hanpane.models.lexicon import Lexicon
+from hanpane.models.lexicon import UNKNOWN, Lexicon
 from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.training.collator import TaggingCollator
 from hanpane.training.inheritance import Inheritance
@@ -34,6 +34,8 @@ class Rehearsal:
         self.teacher, self.inheritance, self.text, self.weight = teacher, inheritance, text, weight
         self.collator = TaggingCollator(lexicon, [], _WINDOW_WORDS)
         self.heirs = inheritance.heirs
+        self.is_given = torch.zeros(teacher.config.vocab_size, dtype=torch.bool)
+        self.is_given[[UNKNOWN, *lexicon.look_up(list(text.given_words))[0]]] = True
 
     def loss(self, model: Model, given_words: int, random: Random) -> Tensor:
         count = max(round(_WORDS_A_GIVEN_WORD * given_words / _WINDOW_WORDS), 1)
@@ -42,8 +44,8 @@ class Rehearsal:
         inputs = {name: tensor.to(model.device) for name, tensor in batch.items() if name not in ("labels", "untyped")}
         mask = inputs["attention_mask"].bool()
         teacher = self.teacher.to(model.device)
-        with _without_dropout(model):
-            states = model.model(**inputs, freeze_words=True).last_hidden_state
+        with _without_dropout(model), model.get_input_embeddings().register_forward_hook(self._given_words_only):
+            states = model.model(**inputs).last_hidden_state
             emissions = model.emitter(states).float() / _SOFTENING
             with torch.no_grad():
                 old_states = teacher.model(**inputs).last_hidden_state
@@ -62,6 +64,10 @@ class Rehearsal:
         # A CRF's cross-entropy has this gradient: its own marginals, less those that it should have.
         gradient = (tags - _shared_out(old_tags, tags, self._tag_heirs(model))) * heeded[..., None]
         return self.weight * (loss + (gradient * (emissions - emissions.detach())).sum()) / mask.sum().clamp(min=1)
+
+    def _given_words_only(self, _: nn.Module, ids: tuple[Tensor], embeddings: Tensor) -> Tensor:
+        """Only the user's words have embeddings to hold back. Adam would turn any other's rare gradient into noise."""
+        return torch.where(self.is_given.to(embeddings.device)[ids[0], None], embeddings, embeddings.detach())
 
     def _beyond_the_teacher(
         self, model: Model, states: Tensor, tags: Tensor, old_tags: Tensor

@@ -101,6 +101,8 @@ def _continued(
     if {name: tensor.shape for name, tensor in weights.items()} != {name: t.shape for name, t in fresh.items()}:
         raise InputError(folder.path, "the recipe's model section asks for other sizes than this model has")
     model.load_state_dict(weights)
+    if inheritance and old.typer:  # Rehearsal cannot hold the transitions back, and the tags are the same.
+        model.crf.requires_grad_(False)
     return model
 
 
