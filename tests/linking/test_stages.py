@@ -57,6 +57,7 @@ def linked(linker, marked):
         ("in «12N HCl» or 2M-«sodium hydroxide»", ["HCl", "sodium hydroxide"]),
         ("was added and washed with «ethanol-ether».", ["ethanol", "ether"]),
         ("called «“caffeine»”.", ["caffeine"]),
+        ("from «UDP»-glucose", ["UDP-glucose"]),
         ("low «Ca»2+ levels", ["Ca2+"]),
         ("«aniline», «2-iodo-\n5-propylphenol»", ["aniline", "2-iodo-\n5-propylphenol"]),
         (f"Making «{AMIDE}\nAmmonium acetate» (2 g)", [AMIDE, "Ammonium acetate"]),
@@ -134,7 +135,7 @@ def test_the_same_words_elsewhere_are_molecules(linked, linker, text, name):
 @pytest.mark.parametrize("text", ["two «tyrosine» residues", "«sodium» or potassium hydroxide", "«urea» derivatives",
     "«alanine» aminotransferase", "«nitrogen»-containing", "«styrene»-acrylonitrile copolymers", "at «Ser»473",
     "gave a «pyridine».", "The «phenol» was alkylated", "to give «thiazole» 3.", "blood urea «nitrogen»",
-    "«zinc» and copper ions", "«pyridine» and quinoline rings"])  # fmt: skip
+    "«zinc» and copper ions", "the «thiourea» (8a-d)", "«pyridine» and quinoline rings"])  # fmt: skip
 def test_a_part_or_relative_keeps_only_the_heading(linked, linker, text):
     (mention,) = linked(text)
     assert (tuple(mention.ids), mention.smiles, mention.evidence) == (linker.lookup(mention.text).mesh, None, "parent")

@@ -91,6 +91,7 @@ def test_a_formula_that_isomers_share_has_no_structure(linker, formula):
      "(+)-3-bromo-4-iodohexan-2-ol", "chloroform-nonanol", "nonane-ethyl nonanoate", "copper nonanoate",
      "allyl carbon", "poly(3-nonylthiophene-2,5-diyl)", "CH2CH2", "CrCl", "PaCO2", "N(Rb)2", "[CuII]24", "C2H5",
      "C19H16CINO2", "benzyl zinc", "bisphenol A carbonate", "N-nonylphenylenediamine",
+     "5-sulfonyl tetrazole", "thiol-ene", "tetrathienoanthracene", "InGaAs", "Fe₄S₄⁰", "difluoromethyl ketone",
      "5-iodo-3-methylthiooxindole", "N,N'-dinonylnaphthalene-1,4,5,8-tetracarboxylic diimide"],
 )  # fmt: skip
 def test_groups_codes_mixtures_and_unclear_names_get_nothing(linker, name):

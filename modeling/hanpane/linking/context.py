@@ -21,7 +21,8 @@ Lookup = Callable[[Iterable[str]], Identities]
 Readings = Callable[[str], dict[Doubt, Identity]]
 
 _DRUG_CODE = re.compile(r"[A-Z][A-Za-z]{0,3}[ -]?\d{3}[\d,-]*[A-Za-z]?")
-_OPEN_FORMULA = re.compile(r"[A-Z][a-z]?[xy]?O[xy]|[A-Z]R[2-4]")
+_OPEN_FORMULA = re.compile(r"[A-Z][a-z]?[xy]?O[xy]|[A-Z]R[2-4]|.+-d\(?\d+\)?")
+_SYSTEMATIC = re.compile(r"\d[,-].{12}")
 _COINED = re.compile(r"[\w,-]{2,8}")
 AMOUNT = re.compile(r" ?\([^()]{0,30}\d ?(?:[mµμu]?mol\b(?![/ ][lL])|eq)")
 _LONGEST_DOUBTFUL = 24
@@ -46,8 +47,12 @@ def identify_mentions(
             identity = found[mention.text]
             role = role_of(mention, identity, setting) if identity else Role.NONE
             if identity and role is Role.PART:
-                identity = Identity(identity.mesh, identity.name, evidence="parent") if identity.mesh else None
+                identity = _heading_of(identity)
             mention.identify(None if role is Role.NONE else identity)
+
+
+def _heading_of(identity: Identity) -> Identity | None:
+    return Identity(identity.mesh, identity.name, evidence="parent") if identity.mesh else None
 
 
 def identity_of(mention: Mention) -> Identity | None:
@@ -101,13 +106,15 @@ def _defined(
         elif not meant and (usual := found.get(short)) and _is_misspelling(long, usual.name):
             meant = usual
         for form in forms:
-            meanings[form] += [meant] if meant else []
+            # "DBMs" are relatives of the one compound that DBM is.
+            meaning = _heading_of(meant) if meant and meant.smiles and form == short + "s" else meant
+            meanings[form] += [meaning] if meaning else []
     return {short: sole(meant) for short, meant in meanings.items()}
 
 
 def _is_other_formula(short: str, meant: Identity | None) -> bool:
     """In "hydroperoxide (HO2-)" and "iron oxide (FexOy)", the bracket says more than the name does."""
-    if not meant or not meant.formula or (short.isalpha() and short.isupper()):
+    if not meant or not meant.formula or "[2H]" in f"{meant.smiles}" or (short.isalpha() and short.isupper()):
         return False
     formula = sure_formula(plain(short))
     if formula and (formula.has_metal or formula.charge):
@@ -141,8 +148,10 @@ def _is_alias(name: str, other: str, identity: Identity | None) -> bool:
         return False
     if not _COINED.fullmatch(name) or sum(character.isupper() or character.isdigit() for character in name) < 2:
         return False
-    letters = [letter for letter in name.lower() if letter.isalpha()]
-    return 2 * sum(letter in other.lower() for letter in letters) >= len(letters) > 0
+    letters = {letter for letter in name.lower() if letter.isalpha()}
+    # After a systematic name, a bracket holds its label. An X often stands for a name's ending.
+    absent = letters - {*other.lower(), "x"}
+    return bool(letters) and len(absent) <= (len(letters) // 2 if _SYSTEMATIC.search(other) else 0)
 
 
 def _supported(found: Identities, defined: Identities, readings: Readings, setting: Setting) -> Identities:

@@ -38,6 +38,7 @@ _JOINED_AFTER = re.compile(
     rf"|[(\[{{]|[NOS]['′]?[,-]|d\d|(?:di|tri)?(?:yl|one|ol|amide|amine|oxide)\b)"
     r"|[(\[{](?:\d+(?:[,.]\d+)*[-\]]|[a-z]\]|[a-z]+yl)|[a-z]{2}|(?<=[A-Za-z]{4}[enmr])-\d{1,3}m?\b"
     r"|(?:(?<=[A-Z]{2})|(?<=\b[A-Z][a-z])\d?)[+⁺](?![\w(\[])"
+    r"|(?<=[ACGTU][DM]P)-[a-z]+(?:ose|ic acid|amine|choline)\b"
 )
 _FUNCTION_AFTER = re.compile(
     rf"{_SPACE}(?:acid|{_COUNT}(?:ester|ether|amide|oxime|hydrazone|acetal|anhydride"
@@ -82,8 +83,8 @@ _NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")
 # Quick tests, which spare most mentions the patterns above.
 _WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz", "rated", *")]}-‐‑–")
 _NOTHING_AFTER = re.compile(
-    r"[.;:)]\s|\Z|\)[.,;]|(?:,? |-)[a-z]{2,}+(?<![ai]te|ide|ium|ter|her|cid|ime|[aio]ne|tal|alt|inc|ver|.yl|.ic|.ol)"
-    r"(?:[,.;)]? (?!salt|ester)|\.\Z)| \([A-Z]{2,6}\)[ ,.](?!salt|\w*(?:ate|ite|ide|ium|ester))"
+    r"[.;:)]\s|\Z|\)[.,;]|(?:,? |-)[a-z]{2,}+(?<![ai]te|ide|ium|ter|her|cid|ime|[aio]ne|tal|alt|inc|ver"
+    r"|ose|.yl|.ic|.ol)(?:[,.;)]? (?!salt|ester)|\.\Z)| \([A-Z]{2,6}\)[ ,.](?!salt|\w*(?:ate|ite|ide|ium|ester))"
 )
 _ANYTHING_AFTER = re.compile(
     "|".join(

@@ -11,9 +11,9 @@ from hanpane.linking.sources import Sources
 
 # Any other formula of one element, or of capitals alone, is more often an abbreviation: P4, B6, BP, PS, SNP.
 _BARE = re.compile(r"CO|NO|BN|H(?:F|I|CN|COOH|CHO)|K(?:F|I|OH|CN|SCN|OCN)|(?:H|D|N|O|F|Cl|Br|I)2|O3|S8")
-# Without a count, metal and anion. AuNP, BaP and CaM are not such.
+# Without a count, metal and anion. AuNP, BaP and CaM are not such, and InGaAs has any ratio.
 _BINARY = re.compile(
-    r"(?:[A-Z][a-z]){1,2}(?:O(?:Cl|Br|I|F)?|OO?H|S|Se|Te|As|Sb|N)|(?:Li|Na|Rb|Cs|Cu|Ag|Au|Hg|In|Tl)(?:Cl|Br|I|F)"
+    r"[A-Z][a-z](?:O(?:Cl|Br|I|F)?|OO?H|S|Se|Te|As|Sb|N)|(?:Li|Na|Rb|Cs|Cu|Ag|Au|Hg|In|Tl)(?:Cl|Br|I|F)"
 )
 # A formula names its metal first: PCr is phosphocreatine.
 _NON_METAL_FIRST = re.compile(rf"[BCNOPS](?:{'|'.join(sorted(ELEMENTS.keys() - NON_METALS))})")

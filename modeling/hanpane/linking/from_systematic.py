@@ -16,10 +16,13 @@ _HAS_WORD = re.compile(r"[A-Za-z][a-z]{3}|[A-Z]{5}[A-Z ]*[^a-z]*(?:E|OL|AL|ID|IN
 _NOT_A_COMPOUND = re.compile(
     r" (?:and|or|of|in) |[=═]|alk(?:[aey]n|yl|ox)|aryl|^poly"
     r"|^\[\d+[a-z]\]|(?:(?<!phen)(?<!pyrid)(?<!naphth)yl|oxy|ic|o)$"
-    r"|^(?!di|bis)[a-z]+yl (?:ketone|ether|amide)$|(?:carbon|nitrogen|oxygen|yl hydrogen|yl sulfur)$"
+    r"|^(?!di(?!fluoro|chloro)|bis)[a-z]+yl (?:ketone|ether|amide)$|(?:carbon|nitrogen|oxygen|yl hydrogen|yl sulfur)$"
     r"|^hydro(?:xy)?(?:chlor|brom)ide|(?<!yl)(?<!ic)[ -](?:alcohol|aldehyde)$|carboxylic (?:acid )?(?:di|bis)imide"
     # Without locants, OPSIN takes phenylene as ortho. "methylthiooxindole" it reads as a thione.
     r"|(?<![-iohr])phenylene|^phenylene|ylthioox"
+    # Classes: a group with nothing on its other side, and fused rings that do not say where they are fused.
+    r"|^[\dn]-sulf[oi]nyl|yl sulf[oi]nate$|^(?:bis|tris|thiol)-[a-z]+$"
+    r"|(?:thieno|furo|pyrido|pyrano|imidazo|(?:pyrr|az)olo)(?:pyr|quin|anthra|indol|benz|thi|tri|imid|naph|chrom)"
 )
 # OPSIN takes these metals in their most usual state, but "copper iodide" is CuI, and "iron oxide" any of several.
 _STATE_UNSAID = re.compile(
@@ -89,7 +92,10 @@ def _identity(name: str, parsed: Parsed, sources: Sources) -> Identity | None:
         from hanpane.linking.molecules import as_racemate
 
         smiles = as_racemate(smiles)
-    return sources.with_structure(smiles, " ".join(name.split()), sources.named(spelt))
+    listed = sources.named(spelt)
+    found = sources.with_structure(smiles, " ".join(name.split()), listed)
+    # A source that gives a key without a structure knows better than OPSIN which skeleton it is.
+    return None if found and listed and listed.inchikey and listed.inchikey[:14] != f"{found.inchikey}"[:14] else found
 
 
 def _is_misread_salt(name: str, smiles: str, neutral: set[str]) -> bool:

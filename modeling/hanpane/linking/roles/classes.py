@@ -30,11 +30,13 @@ _DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|crude|resulting|desir
 _ENDS_PHRASE = re.compile(r"[,.;)]| (?:[(\d]|(?:was|is|were|to|in|with|of|and|or|as|having|which|such|from)\b)")
 _INDEFINITE = re.compile(r"\b[Aa]n? \Z")
 _NUMBER_AFTER = re.compile(r" [1-9]\d?(?:\.?\Z|[.,] [A-Za-z]| (?:was|is|as|in \d+ ?%|with)\b)")
+_SERIES_AFTER = re.compile(r" \(?(\d{1,3})[a-z][-–]\1?[a-z]\b")
 _LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
 _PART_AFTER = re.compile(
     r"[ -](?:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
     r"|bonds?|cores?|scaffolds?|skeletons?|backbones?|motifs?|derivatives?|analog(?:ue)?s?|dyes|(?:co)?polymers?"
     r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|conjugates|gl[uy]cosides"
+    r"|portions?|fragments?|frameworks?|pharmacophores?|alkaloids"
     r"|zipper|tag(?:s|ged)?|[Ll]akes?)\b"
     # An enzyme's name, a polymer's monomers, or a residue's number.
     r"|(?:-\w+)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
@@ -93,6 +95,8 @@ def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None
         return (
             None if is_arm or (text.startswith("salt", mention.end + 1) and "." in f"{identity.smiles}") else Role.PART
         )
+    if _SERIES_AFTER.match(text, mention.end):
+        return Role.PART
     if _SHARED_PART.match(text, mention.end) or (name.lower() in ELEMENT_NAMES and _is_combined(mention, setting)):
         return Role.PART
     is_parent = name.isalpha() and name[1:].islower() and is_small(identity, 14)

@@ -20,6 +20,7 @@ _NO_ELEMENT_AFTER = re.compile(
 )
 _NOT_AN_ELEMENT_AFTER = re.compile(rf"(?:{DASH}|[=═≡—−])(?:\d|[CHNOSPFX](?![a-z])|Cl|Br)|[=═≡]")
 _NOT_AN_ELEMENT_BEFORE = re.compile(rf"(?:\bmm ?|(?<![A-Za-z])[CHNOSP](?:{DASH}|[=═≡—−])|[—═=]|\s{DASH})\Z")
+_METAL_BOND = re.compile(rf"(?<![A-Za-z])[A-Z][a-z]{DASH}\Z")
 _VERB_AFTER = re.compile(r" (?!(?:and|or|in|was|were|is|are|at|from|to|by|on|with)\b)[a-z]")
 _NUMBER_BEFORE = re.compile(r"[\d°º]\s?\Z")
 _AS_MATERIAL = re.compile(
@@ -37,7 +38,7 @@ def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | No
         return Role.NONE if setting.has_spectra else None
     if _NOT_AN_ELEMENT_AFTER.match(text, mention.end) or follows(_NOT_AN_ELEMENT_BEFORE, mention, setting, 6):
         return Role.NONE
-    if _NO_ELEMENT_AFTER.match(text, mention.end):
+    if _NO_ELEMENT_AFTER.match(text, mention.end) or (len(name) == 1 and follows(_METAL_BOND, mention, setting, 4)):
         return Role.NONE
     if _AS_MATERIAL.match(text, mention.end) or follows(_UNDER, mention, setting):
         return None
