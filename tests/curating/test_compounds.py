@@ -42,6 +42,27 @@ def test_salts_are_grouped_under_their_parent(tagged):
     assert sum(row["mentions"] for row in rows) == 15
 
 
+def test_a_salt_with_no_structure_is_grouped_by_its_name(tmp_path, document_of):
+    identities = {"aspirin hemihydrate": Identity(("LAB:1",), "aspirin hemihydrate", evidence="name")}
+    write_documents([document_of("1", [*identities], identities)], tmp_path / "t.parquet", "parquet")
+    assert next(list_compounds(tmp_path, parents=True))["inchikey"] == "BSYNRYMUTXBXSQ-UHFFFAOYSA-N"
+
+
+@pytest.mark.parametrize(
+    ("smiles", "flag"),
+    [
+        ("C[C@@H]1CC[C@H]2[C@@H](C)C(=O)O[C@@H]3O[C@@]4(C)CC[C@@H]1[C@]32OO4", 1),
+        ("C=C1/C(=C\\C=C2CCC[C@]3(C)CCC[C@@H]23)CCCC1", 1),
+        ("CC=CC(N)C(=O)O", 0),
+        ("C/C=C\\C", 0),
+    ],
+)
+def test_an_sdf_keeps_stereochemistry_and_adds_none(tmp_path, smiles, flag):
+    write_compounds([{"name": "x", "smiles": smiles}], tmp_path / "out.sdf")
+    (molecule,) = Chem.SDMolSupplier(str(tmp_path / "out.sdf"))
+    assert (Chem.MolToSmiles(molecule), molecule.GetIntProp("_MolFileChiralFlag")) == (Chem.CanonSmiles(smiles), flag)
+
+
 def test_counts_agree_with_counting_by_hand(tmp_path, document_of):
     generator = random.Random(0)
     identities = {f"name{number}": Identity((f"LAB:{number % 20}",), f"lab{number % 20}") for number in range(50)}
@@ -97,6 +118,9 @@ def test_a_path_is_no_pattern_or_query(tmp_path, tagged):
 def test_duckdb_fetches_nothing_and_works_in_a_scratch_folder(tagged):
     with open_database(tagged) as database:
         settings = dict(database.rows("SELECT name, value FROM duckdb_settings()"))
+        assert [*database.rows("SELECT count(*) FROM mentions")] == [(15,)]
+        loaded = {mode for (mode,) in database.rows("SELECT install_mode FROM duckdb_extensions() WHERE loaded")}
+    assert loaded == {"STATICALLY_LINKED"}
     assert settings["autoinstall_known_extensions"] == settings["autoload_known_extensions"] == "false"
     assert "hanpane-" in settings["temp_directory"]
 

@@ -4,8 +4,9 @@ import pytest
 from rdkit import Chem
 
 from hanpane.cli.main import main
-from hanpane.compounds import list_compounds, search_mentions, write_mentions
+from hanpane.compounds import list_compounds, search_mentions, substructure, write_mentions
 from hanpane.compounds.substructure import matching, read_pattern
+from hanpane.formats import write_documents
 
 IMATINIB = ["imatinib", "Gleevec", "imatinib", "Imatinib", "imatinib zorbate"]
 ZORBANIB = ["ZB-17", "ZB-17 HCl"]
@@ -23,6 +24,8 @@ def found(*arguments, **options):
         ("KTUFNOKKBVMGRW", IMATINIB),
         *((query, ["aspirin"]) for query in ("acetylsalicylic acid", "50-78-2", "CHEBI:15365", "D001241")),
         *((query, ZORBANIB) for query in ("zb 17", "zorbanib", "Zorbanib hydrochloride", "LAB:17")),
+        ("OC(=O)c1ccccc1OC(C)=O", ["aspirin"]),
+        ("InChI=1S/C6H6O/c7-6-4-2-1-3-5-6/h1-5,7H", ["phenol", "CO"]),
         ("steroid", ["steroids"]),
         ("QUINEX", ["quinex", "Quinex", "quinex"]),
         ("alpha-xanol sulfate", ["α-xanol sulphate"]),
@@ -33,6 +36,12 @@ def found(*arguments, **options):
 )
 def test_a_compound_is_found_under_all_its_names_and_salts(tagged, query, texts):
     assert found(tagged, query) == texts
+
+
+@pytest.mark.parametrize("written", ["oestrazol", "Oestrazol", "ESTRAZOL", "éstrazol", "(estrazol)", "estra-zol"])
+def test_an_unresolved_name_is_found_however_it_starts(tmp_path, document_of, written):
+    write_documents([document_of("1", [written, "festrazol"])], tmp_path / "t.parquet", "parquet")
+    assert found(tmp_path, "estrazol") == found(tmp_path, written) == [written]
 
 
 def test_salts_can_be_left_out(tagged):
@@ -59,20 +68,26 @@ def test_a_substructure_is_found(tagged, pattern, texts):
     assert found(tagged, substructure=pattern) == texts
 
 
-def test_the_short_cut_agrees_with_rdkits_full_reading():
+def test_the_short_cut_agrees_with_rdkits_full_reading(monkeypatch):
     drawn = (
         "c1ccccc1O c1cc[nH]c1 Cn1ccnc1 O=c1cccc[nH]1 C1CC=CCC1 C[C@H](N)C(=O)O [Na+].CC(=O)[O-] c1ccc2occc2c1 CS[Sc]"
+        " c1csc(n1)c1ccccc1 C1c2ccccc2c2ccccc12 CN(=O)=O [2H]C(Cl)(Cl)Cl c1cc[se]c1 [H]OCC"
     )
-    structures = [
+    structures = drawn.split() + [
         Chem.MolToSmiles(Chem.MolFromSmiles(smiles), kekuleSmiles=kekule)
         for smiles in drawn.split()
         for kekule in (False, True)
     ]
-    for text in ("c1ccccc1", "C=C", "[nH]", "[OH]", "[R2]", "[r5]", "[CX4]", "[#7;H2]", "C=O", "[O-]", "a", "[v4]"):
+    patterns = (
+        "c1ccccc1 C=C [nH] [OH] [R2] [r5] [CX4] [#7;H2] C=O [O-] a [v4] c1ccccc1-c1nccs1 c-c c!@c c:n [N,O]C [!C;!c]"
+        " [N&H2,O] [S,N;H0] [$(NC),O] [N&$(NC),O]C [C;!$(C=O)]O [H1] [2H] [Cl] [se] C[N+](=O)[O-] [Na+].O [!#6]~[#6]"
+    )
+    monkeypatch.setattr(substructure, "_AT_ONCE", 2)
+    for text in patterns.split():
         pattern = read_pattern(text)
         truth = {smiles for smiles in structures if Chem.MolFromSmiles(smiles).HasSubstructMatch(pattern)}
         assert truth
-        assert set(matching(pattern, [*structures, "not a SMILES", "C1=CC"], 2)) == truth, text
+        assert set(matching(pattern, [*structures, "not a SMILES", "C1=CC", "CC(C)(C)(C)(C)O"], 2)) == truth, text
 
 
 def test_the_command_writes_mention_rows(tagged, capsys):

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "words",
         nargs="+",
         metavar="TAGGED ... COMPOUND",
-        help="tagged files or folders of them, and then a name, id, CAS number or InChIKey",
+        help="tagged files or folders of them, and then a name, id, CAS number, InChIKey or SMILES",
     )
     parser.add_argument("--substructure", metavar="SMILES", help="a SMILES or SMARTS, in place of a compound")
     parser.add_argument("--exact", action="store_true", help="leave out the compound's parent and other salts")

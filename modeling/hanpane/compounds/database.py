@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,13 +18,13 @@ _SQL_TYPES = {"string": "VARCHAR", "int64": "BIGINT", "float64": "DOUBLE", "list
 # Past this, DuckDB works in its scratch folder. Each thread needs a share of it.
 _MEMORY = "900MB"
 THREADS = min(os.cpu_count() or 1, 4)
-_ROWS_FETCHED = 5_000
+_ROWS_FETCHED = _FEW = 5_000
 # Spark spreads one run's rows, even one document's, over the files of a folder.
 _WITHOUT_PART = r"regexp_replace(filename, '[/\\]part-[0-9][^/\\]*$', '')"
 
 
 class Database:
-    """The view has every column of the files, and two of its own: `ORIGIN`, and `_position` for the rows' order."""
+    """The view has every column of the files, and `ORIGIN`, `_position` in the corpus, and `_row` in its file."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection, files: list[Path], has_several_origins: bool) -> None:
         self.connection, self.has_several_origins = connection, has_several_origins
@@ -41,7 +41,7 @@ class Database:
         ]
         origin = f"coalesce({ORIGIN}, {_WITHOUT_PART})" if ORIGIN in found else _WITHOUT_PART
         position = "(file_index::BIGINT << 40) + file_row_number"
-        cells += [f"{origin} AS {ORIGIN}", f"{position} AS _position"]
+        cells += [f"{origin} AS {ORIGIN}", f"{position} AS _position", "file_row_number AS _row"]
         self.run(f"CREATE VIEW mentions AS SELECT {', '.join(cells)} FROM {scan}")
 
     def run(self, query: str, parameters: Sequence[Any] = ()) -> None:
@@ -52,6 +52,20 @@ class Database:
         result = self.connection.execute(query, parameters)
         while rows := result.fetchmany(_ROWS_FETCHED):
             yield from rows
+
+    def any_of(self, conditions: Mapping[str, Any]) -> str:
+        """Join conditions, each given with its one parameter. If few rows meet them, their numbers are added.
+
+        DuckDB reads every column to test an OR. It tests one condition on its columns alone, and skips by row numbers.
+        """
+        either = " OR ".join(conditions)
+        found: set[str] = set()
+        for condition, value in conditions.items():
+            query = f"SELECT DISTINCT _row FROM mentions WHERE {condition} LIMIT {_FEW}"
+            found |= {str(row) for (row,) in self.rows(query, [value])}
+            if len(found) >= _FEW:
+                return either
+        return f"({either}) AND " + (f"_row IN ({', '.join(found)})" if found else "false")
 
 
 def quoted(column: str) -> str:

@@ -19,10 +19,13 @@ class Parents:
         self._of_structure = lru_cache(_CACHED)(self._find)
 
     def of(self, identity: Identity) -> Identity | None:
-        """None if the compound is its own parent, or has no structure."""
+        """None if the compound is its own parent. Without a structure, its name must say whose salt it is."""
         smiles, inchikey = identity.smiles, identity.inchikey or ""
+        if not (inchikey or smiles):
+            named = map(self._linker.lookup, reversed([*salt_parents(identity.name)]))
+            return next((parent for parent in named if parent and parent.smiles), None)
         # An InChIKey ends in N unless protons were added or taken.
-        if not (inchikey or smiles) or (smiles and "." not in smiles and inchikey.endswith("N")):
+        if smiles and "." not in smiles and inchikey.endswith("N"):
             return None
         if (parent := self._of_structure(inchikey, smiles)) and not parent.name:
             return parent._replace(name=[f"parent of {identity.name}", *salt_parents(identity.name)][-1])

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 from rdkit import Chem, rdBase
+from rdkit.Chem import rdDepictor
 
 from hanpane.formats.context import on_one_line
 
@@ -24,7 +25,7 @@ def write_sdf(rows: Iterable[Mapping[str, Any]], out: IO[bytes]) -> None:
             if not (molecule := row["smiles"] and Chem.MolFromSmiles(row["smiles"])):
                 left_out += 1
                 continue
-            block = Chem.MolToMolBlock(molecule).partition("\n")[2]
+            block = _mol_block(molecule).partition("\n")[2]
         title = _as_line(row["name"])
         # The `name` field has the whole name, where the title line cannot.
         title = title if len(title) <= _TITLE_WIDTH and not title.startswith(" ") else row["inchikey"] or ""
@@ -34,6 +35,17 @@ def write_sdf(rows: Iterable[Mapping[str, Any]], out: IO[bytes]) -> None:
         logger.warning(
             "%s row(s) have no structure, and are not in the SDF; a .csv or .xlsx lists them", f"{left_out:,}"
         )
+
+
+def _mol_block(molecule: Chem.Mol) -> str:
+    """In this format the drawing is what states the stereochemistry, so it must say no more and no less."""
+    for found in Chem.FindPotentialStereo(molecule):
+        if found.specified == Chem.StereoSpecified.Specified and found.type == Chem.StereoType.Atom_Tetrahedral:
+            molecule.SetIntProp("_MolFileChiralFlag", 1)  # Without it, registration systems read a racemate.
+        elif found.specified != Chem.StereoSpecified.Specified and found.type == Chem.StereoType.Bond_Double:
+            molecule.GetBondWithIdx(found.centeredOn).SetStereo(Chem.BondStereo.STEREOANY)
+    rdDepictor.Compute2DCoords(molecule, useRingTemplates=True)
+    return Chem.MolToMolBlock(molecule)
 
 
 def _as_line(value: object) -> str:

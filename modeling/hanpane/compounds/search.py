@@ -11,6 +11,7 @@ from hanpane.compounds.table import stored_identity
 from hanpane.compounds.tagged_files import ORIGIN, Row, Tagged
 from hanpane.documents import IDENTITY_FIELDS, Identity
 from hanpane.errors import HanpaneError
+from hanpane.formats.grouping import is_resolved
 from hanpane.linking.dictionary import Dictionary, DictionaryPaths
 from hanpane.linking.identifiers import CAS_NUMBER, as_identifier, find_identifiers
 from hanpane.linking.keys import LONGEST_NAME, plain
@@ -40,7 +41,7 @@ def search_mentions(
 
     Args:
         tagged: A file that `hanpane tag --link` wrote, a folder of them, or a list of either.
-        query: Any name of the compound, or its id, CAS number or InChIKey.
+        query: Any name of the compound, or its id, CAS number, InChIKey, SMILES or InChI.
         substructure: A SMILES or SMARTS, in place of a query.
         exact: Leave out the compound's parent and other salts.
         index: Look the query up in this index instead of the bundled one.
@@ -57,13 +58,18 @@ def search_mentions(
             conditions = _CompoundSearch(database, linker, exact).conditions(text, dictionary)
         else:
             conditions = _with_substructure(database, text)
-        if not (conditions := {condition: value for condition, value in conditions.items() if value}):
+        if not (conditions := _that_can_hold(conditions)):
             return
         columns = {name: quoted(name) for name in database.columns}
         if database.has_several_origins:
             columns["tagged_file"] = ORIGIN
-        found = f"SELECT {', '.join(columns.values())} FROM mentions WHERE {' OR '.join(conditions)} ORDER BY _position"
+        wanted = database.any_of(conditions) if query else " OR ".join(conditions)
+        found = f"SELECT {', '.join(columns.values())} FROM mentions WHERE {wanted} ORDER BY _position"
         yield from (dict(zip(columns, row, strict=True)) for row in database.rows(found, [*conditions.values()]))
+
+
+def _that_can_hold(conditions: _Conditions) -> _Conditions:
+    return {condition: value for condition, value in conditions.items() if value}
 
 
 def _with_substructure(database: Database, substructure: str) -> _Conditions:
@@ -91,31 +97,47 @@ class _CompoundSearch:
             targets = self._by_identifier(identifier or query)
         if identifier and not targets:
             targets = [*find_identifiers(self._linker, [identifier]).values()]
-        return {"(coalesce(len(ids), 0) = 0 AND smiles IS NULL AND text IN ?)": texts, **self._same_compound(targets)}
+        if not (identifier or targets or texts):
+            targets = _as_structure(query)
+        return {"(text IN ? AND smiles IS NULL AND coalesce(len(ids), 0) = 0)": texts, **self._same_compound(targets)}
 
     def _by_name(self, name: str, own: list[Identity]) -> tuple[list[Identity], list[str]]:
         """What a name means, and how the corpus spells it. The corpus's dictionary comes before the index."""
         known = own or [*filter(None, [self._linker.lookup(name)])]
-        spellings = KnownNames([name]).spellings_of
         # Where a document gives a known name another meaning, as in "clozapine (CO)", that is not what is asked for.
-        rows = self._database.rows(
-            f"""SELECT DISTINCT text, {_IDENTITY} FROM mentions
-            WHERE ($2 OR evidence = 'dictionary' OR name IS NULL)
-            AND (regexp_matches(text, $1) OR regexp_matches(name, $1))""",
-            [_screen(name), not known],
-        )
-        forms = [(text, stored_identity(*fields)) for text, *fields in rows]
-        found = {identity for text, identity in forms if spellings(text) or spellings(identity.name)}
-        found = {identity for identity in found if identity.ids or any(identity[1:5])}
+        counts = "evidence = 'dictionary'" if known else "true"
+        texts, names = self._spellings(name, "text"), self._spellings(name, "name", counts)
+        found = self._identities({f"({counts} AND text IN ?)": texts, f"({counts} AND name IN ?)": names})
+        found = [identity for identity in found if is_resolved(identity) or identity.name]
         listed = [identity for identity in found if identity.evidence == "dictionary"]
-        return own or listed or known or [*found], sorted({text for text, _ in forms if spellings(text)})
+        return own or listed or known or found, texts
+
+    def _spellings(self, name: str, column: str, condition: str = "true") -> list[str]:
+        """A test of one column alone is run once for each distinct value of a Parquet file's part."""
+        # Most values start with another letter, and comparing costs far less than a regular expression.
+        unlike = (
+            f"{column} BETWEEN 'a' AND '{{' AND NOT ({column} >= $2 AND {column} < $3) AND NOT prefix({column}, 'oe')"
+        )
+        screen = f"CASE WHEN {unlike} THEN false ELSE regexp_matches({column}, $1) END"
+        query = f"SELECT DISTINCT {column} FROM mentions WHERE {condition} AND {screen}"
+        initial = (skeleton(name) or b" ")[0]
+        spellings = KnownNames([name]).spellings_of
+        return [
+            value
+            for (value,) in self._database.rows(query, [_screen(name), chr(initial), chr(initial + 1)])
+            if spellings(value)
+        ]
+
+    def _identities(self, conditions: _Conditions) -> list[Identity]:
+        if not (conditions := _that_can_hold(conditions)):
+            return []
+        query = f"SELECT DISTINCT {_IDENTITY} FROM mentions WHERE {self._database.any_of(conditions)}"
+        return [stored_identity(*row) for row in self._database.rows(query, [*conditions.values()])]
 
     def _by_identifier(self, identifier: str) -> list[Identity]:
         """The corpus's own identities with an id or InChIKey. A key's first block stands for all stereoisomers."""
         is_key = _CONNECTIVITY.fullmatch(identifier.partition("-")[0])
-        condition = "starts_with(inchikey, ?)" if is_key else "list_contains(ids, ?)"
-        rows = self._database.rows(f"SELECT DISTINCT {_IDENTITY} FROM mentions WHERE {condition}", [identifier])
-        return [stored_identity(*row) for row in rows]
+        return self._identities({"starts_with(inchikey, ?)" if is_key else "list_contains(ids, ?)": identifier})
 
     def _same_compound(self, targets: list[Identity]) -> _Conditions:
         if not self._exact:
@@ -129,7 +151,9 @@ class _CompoundSearch:
             "inchikey IN ?": sorted({target.inchikey for target in targets if target.inchikey}),
             "smiles IN ?": sorted({target.smiles for target in drawn if not target.inchikey}),
             # A MeSH heading holds isomers too, so ids decide only where a structure is missing.
-            f"({undrawn} AND list_has_any(ids, ?))": sorted({id for target in drawn for id in target.ids}),
+            f"({undrawn} AND len(ids) > 0 AND list_has_any(ids, ?))": sorted(
+                {id for target in drawn for id in target.ids}
+            ),
             "list_has_any(ids, ?)": sorted({id for target in others for id in target.ids}),
             "(smiles IS NULL AND formula IN ?)": [other.formula for other in others if other.formula and not other.ids],
             "(smiles IS NULL AND name IN ?)": [other.name for other in others if other.name and not other.ids],
@@ -139,13 +163,26 @@ class _CompoundSearch:
         """The corpus's salts and ions of the targets. Only those with a part of the right atoms are taken apart."""
         keys = {target.inchikey for target in targets if target.inchikey}
         wanted = {_atoms(max(target.smiles.split("."), key=len)) for target in targets if target.smiles}
-        query = "SELECT DISTINCT inchikey, smiles FROM mentions WHERE contains(smiles, '.') OR inchikey NOT LIKE '%N'"
+        has_parts_or_charge = "contains(smiles, '.') OR contains(smiles, '+') OR contains(smiles, '-]')"
+        query = f"SELECT DISTINCT inchikey, smiles FROM mentions WHERE {has_parts_or_charge}"
         candidates = [
             Identity((), "", inchikey, smiles)
             for inchikey, smiles in (self._database.rows(query) if wanted else ())
-            if smiles and not wanted.isdisjoint(map(_atoms, smiles.split(".")))
+            if not wanted.isdisjoint(map(_atoms, smiles.split(".")))
         ]
         return [salt for salt in candidates if (parent := parents.of(salt)) and parent.inchikey in keys]
+
+
+def _as_structure(query: str) -> list[Identity]:
+    """What a query means if it is a SMILES or an InChI."""
+    from rdkit import Chem, rdBase
+
+    from hanpane.linking.molecules import describe
+
+    with rdBase.BlockLogs():
+        if query.startswith("InChI=") and (read := Chem.MolFromInchi(query)):
+            query = Chem.MolToSmiles(read)
+    return [Identity((), "", molecule.inchikey, molecule.smiles)] if (molecule := describe(query)) else []
 
 
 def _atoms(smiles: str) -> tuple[int, ...]:

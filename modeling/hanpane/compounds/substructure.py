@@ -1,7 +1,9 @@
 """Which of many SMILES hold a substructure."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from rdkit import Chem, rdBase
 from rdkit.Chem import rdSubstructLibrary
@@ -10,8 +12,10 @@ from hanpane.errors import HanpaneError
 from hanpane.formats.building import shown
 
 _ONLY_SMARTS = re.compile(r"\[#|[~*]")
-_AROMATIC_ATOM = re.compile(r"(?<![A-Z])[cn]|[CNO]c")
-_RING_BOND = re.compile(r"[^\[H+\-\d]\d")
+_AT_ONCE = 5_000
+_RECURSION = re.compile(r"\$\(.*\)")
+# An atom's first condition, unless a "," offers another in its place.
+_FIRST_CONDITION = re.compile(r"\[?(#?\w+)(?:&[^,;]*)?(?:[;\]]|$)")
 
 
 def read_pattern(text: str) -> Chem.Mol:
@@ -32,21 +36,41 @@ def read_pattern(text: str) -> Chem.Mol:
 
 
 def matching(pattern: Chem.Mol, structures: Iterable[str], threads: int) -> list[str]:
-    """Finding aromatic rings takes four fifths of RDKit's time, so it is left out where a SMILES marks them."""
-    marked: list[str] = []
-    unmarked: list[str] = []
-    for smiles in structures:
-        may_hide_rings = "=" in smiles and not _AROMATIC_ATOM.search(smiles) and _RING_BOND.search(smiles)
-        (unmarked if may_hide_rings else marked).append(smiles)
+    """Finding aromatic rings takes four fifths of RDKit's time, so it is spent only where the bare skeleton fits."""
+    elements = list(map(_element, pattern.GetAtoms()))
+    candidates = list(structures)
+    for element, count in Counter(filter(None, elements)).items():
+        symbol = Chem.GetPeriodicTable().GetElementSymbol(element).upper()
+        candidates = [smiles for smiles in candidates if smiles.upper().count(symbol) >= count]
+    skeleton = Chem.RWMol()
+    for element in elements:
+        skeleton.AddAtom(Chem.AtomFromSmarts(f"[#{element}]" if element else "*"))
+    for bond in pattern.GetBonds():
+        count = skeleton.AddBond(bond.GetBeginAtomIdx(), bond.GetEndAtomIdx())
+        skeleton.ReplaceBond(count - 1, Chem.BondFromSmarts("~"))
     found = []
-    for holder, group in (
-        (rdSubstructLibrary.CachedTrustedSmilesMolHolder(), marked),
-        (rdSubstructLibrary.CachedSmilesMolHolder(), unmarked),
-    ):
-        for smiles in group:
-            holder.AddSmiles(smiles)
+    for start in range(0, len(candidates), _AT_ONCE):
+        some = candidates[start : start + _AT_ONCE]
         with rdBase.BlockLogs():
-            library = rdSubstructLibrary.SubstructLibrary(holder)
-            numbers = library.GetMatches(pattern, numThreads=threads, maxResults=-1) if group else ()
-        found += [group[number] for number in numbers]
+            try:
+                some = _matches(skeleton, some, rdSubstructLibrary.CachedTrustedSmilesMolHolder(), threads)
+                found += _matches(pattern, some, rdSubstructLibrary.CachedSmilesMolHolder(), threads)
+            except Chem.MolSanitizeException:  # One odd valence, as in a user's N(=O)=O, stops a library's search.
+                found += [one for one in some if (read := Chem.MolFromSmiles(one)) and read.HasSubstructMatch(pattern)]
     return found
+
+
+def _element(atom: Chem.Atom) -> int:
+    """The atomic number that an atom of a pattern is sure to ask for, or 0."""
+    if not atom.HasQuery():
+        return atom.GetAtomicNum()
+    first = _FIRST_CONDITION.match(_RECURSION.sub(",", atom.GetSmarts()))
+    return Chem.AtomFromSmarts(f"[{first[1]}]").GetAtomicNum() if first else 0
+
+
+def _matches(pattern: Chem.Mol, structures: list[str], holder: Any, threads: int) -> list[str]:
+    for smiles in structures:
+        holder.AddSmiles(smiles)
+    library = rdSubstructLibrary.SubstructLibrary(holder)
+    numbers = library.GetMatches(pattern, numThreads=threads, maxResults=-1) if structures else ()
+    return [structures[number] for number in numbers]
