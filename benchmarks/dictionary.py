@@ -3,7 +3,8 @@
 python benchmarks/dictionary.py TEXTS SOURCES
 
 TEXTS is any input of `hanpane tag`. The names are real ones, from a folder of synonym sources for `hanpane index`,
-so that nearly every mention is the dictionary's. Times are CPU seconds of one thread, on text not seen before.
+so that nearly every mention is the dictionary's. SOURCES may also be a dictionary of your own.
+Times are CPU seconds of one thread, on text not seen before.
 """
 
 import csv
@@ -17,6 +18,7 @@ from pathlib import Path
 from hanpane import Tagger
 from hanpane.formats import read_documents
 from hanpane.indexing.sources import chemical_names
+from hanpane.linking.skeletons import skeleton
 
 NAMES, A_ROUND = 1_000_000, 250
 
@@ -27,8 +29,8 @@ def write_dictionary(sources: str, path: Path) -> None:
         writer = csv.writer(file)
         writer.writerow(["name", "id"])
         for _, name in chemical_names(sources):
-            key = "".join(filter(str.isalnum, name.lower()))
-            if 3 < len(key) <= len(name) <= 1000 and key not in seen and len(seen) < NAMES:
+            key = skeleton(name)
+            if 3 < len(key) <= len(name) <= 1000 and ";" not in name and key not in seen and len(seen) < NAMES:
                 seen.add(key)
                 writer.writerow([name, f"LAB:{len(seen)}"])
     print(f"{len(seen):,} names")

@@ -130,6 +130,16 @@ def test_correcting_a_name_spoils_no_other_compound(tag, id):
     ]  # fmt: skip
 
 
+def test_of_two_spellings_with_different_ids_the_one_that_is_written_wins(tag):
+    mentions = tag("ZB-17, ZB17 and zb 17", "name,id\nZB-17,LAB:1\nZB17,LAB:2\n")
+    assert [mention.ids for mention in mentions] == [["LAB:1"], ["LAB:2"], []]
+
+
+def test_a_number_is_corrected_only_where_it_is_a_mention(tag):
+    mentions = tag("Compound «2» (2 g) stood for 2 h with 48213.", "name,id\n2,LAB:2\n48213,LAB:3\n")
+    assert [(mention.start, mention.ids) for mention in mentions] == [(9, ["LAB:2"]), (36, ["LAB:3"])]
+
+
 def test_a_name_without_an_identity_is_linked_as_any_other(tag):
     urea, ester, unknown = tag("urea, «ethyl acetate» and zorbex", "name\nurea\nacetate\nzorbex\n")
     assert (urea.inchikey, ester.text, unknown.text, unknown.ids) == (UREA, "ethyl acetate", "zorbex", [])
@@ -180,7 +190,7 @@ def test_later_files_win_and_may_refer_to_earlier_ones(tag):
 
 
 def test_rows_that_contradict_each_other_give_no_identity(tag, caplog):
-    mentions = tag("ZB-1 and quinex", "name,synonyms,id\nzorbex,ZB-1|quinex,LAB:1\nquinex,ZB 1,LAB:2\n")
+    mentions = tag("ZB-1 and quinex", "name,synonyms,id\nzorbex,ZB-1|quinex,LAB:1\nquinex,ZB-1,LAB:2\n")
     assert [mention.ids for mention in mentions] == [[], ["LAB:2"]]
     assert "list0.csv, line 3: 'ZB-1' has another identity at line 2" in caplog.text
 

@@ -20,6 +20,7 @@ DictionaryPaths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 # A structure takes RDKit a thousand times as long as a name takes to load. Later ones get a check of their syntax.
 _CHECKED_IN_FULL = 2_000
+_WARNINGS = 20
 _CACHED = 1 << 16
 # A shorter synonym is an abbreviation, which the index may know as something else.
 _TELLING_LENGTH = 7
@@ -84,8 +85,9 @@ class Dictionary:
         for number, is_exact in self.names.spellings_of(text):
             if (row := self._row_of[number]) != besides:
                 entry = self._entries[row]
-                is_preferred = self._names[number] == entry.names[0]
-                ranks[number] = (self._file_of[row], is_exact, entry.ignore, _identifies(entry), is_preferred)
+                is_preferred, is_verbatim = (self._names[number] == name for name in (entry.names[0], text))
+                says = entry.ignore, _identifies(entry)
+                ranks[number] = (self._file_of[row], is_exact, *says, is_preferred, is_verbatim)
         if not ranks:
             return None
         if len(ranks) == 1:
@@ -111,8 +113,9 @@ class Dictionary:
         return self._meanings[row]
 
     def _warn(self, row: int, message: str) -> None:
-        if row not in self._reported:
+        if row not in self._reported and len(self._reported) < _WARNINGS:
             self._reported.add(row)
+            message += ". Further faults are not listed" * (len(self._reported) == _WARNINGS)
             logger.warning("%s, %s: %s", self._files[self._file_of[row]], self._entries[row].place, message)
 
     def _resolve(self, row: int) -> Meaning:

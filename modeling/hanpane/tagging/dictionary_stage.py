@@ -13,6 +13,8 @@ _Span = tuple[int, int]
 _CODE = re.compile(r"[A-Za-z]{1,6}\W?\d[\d,-]*[A-Za-z]?")
 # LAB-17 is not the start of LAB-17-2, nor CP-47 that of CP-47,497.
 _NUMBER_GOES_ON = re.compile(r"(?<=\d)[-‐‑.,]\d")
+# "Compound 2" may be corrected where it is a mention, but most uses of a 2 are not one.
+_LABEL = re.compile(r"\d{1,3}")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<![^\s/,;])[^\s/,;]*$"), re.compile(r"[^\s/,;]*")
 _LOCANT_OR_BRACKET = re.compile(r"[\d(\[{]")
 
@@ -38,7 +40,11 @@ class DictionaryStage:
 
     def __call__(self, document: Document) -> Document:
         text = document.text
-        found = {span for span in self._dictionary.names.find(text) if not _NUMBER_GOES_ON.match(text, span[1])}
+        found = {
+            (start, end)
+            for start, end in self._dictionary.names.find(text)
+            if not (_NUMBER_GOES_ON.match(text, end) or _LABEL.fullmatch(text, start, end))
+        }
         self._apply(document, found)
         applied = _outline(document)
         for stage in self._stages:
@@ -89,10 +95,9 @@ class DictionaryStage:
         if joined.strip("()[]{}") and _LOCANT_OR_BRACKET.search(joined):
             return True
         name, lookup = whole.text[start - whole.start : end - whole.start], self._dictionary.linker.lookup
-        if not (joined.strip("®™") or has_no_identity) and (name in salt_parents(whole.text) or not lookup(name)):
+        if not ((known := lookup(whole.text)) and known.is_specific):
             return False
-        known = lookup(whole.text)
-        return known is not None and known.is_specific
+        return bool(joined.strip("®™") or has_no_identity or (name not in salt_parents(whole.text) and lookup(name)))
 
 
 def _outline(document: Document) -> list[tuple[int, int, bool]]:
