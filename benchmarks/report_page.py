@@ -19,8 +19,8 @@ from hanpane.formats import read_documents, write_documents
 RUNS = 5
 
 
-def cpu_time_to_open(browser: Browser, path: Path) -> float:
-    """From the request to the first frame that can be used, summed over all of the browser's processes."""
+def time_to_open(browser: Browser, path: Path) -> tuple[float, float]:
+    """CPU seconds of all the browser's processes, and wall seconds, until the first frame that can be used."""
     session = browser.new_browser_cdp_session()
 
     def used() -> dict[int, float]:
@@ -29,10 +29,11 @@ def cpu_time_to_open(browser: Browser, path: Path) -> float:
         }
 
     with browser.new_page() as page:
-        before = used()
+        before, started = used(), time.perf_counter()
         page.goto(path.as_uri(), timeout=0)
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-        return sum(seconds - before.get(id, 0) for id, seconds in used().items())
+        wall = time.perf_counter() - started
+        return sum(seconds - before.get(id, 0) for id, seconds in used().items()), wall
 
 
 tagger = Tagger(link=True, device="cpu", threads=1)
@@ -45,7 +46,8 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     writing = (time.process_time() - tagged) / (tagged - start)
     bare.write_text("<meta charset=utf-8>" + "".join(f"<p>{escape(d.text)}</p>" for d in documents), encoding="utf-8")
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-    opening, peer = (median(cpu_time_to_open(browser, path) for _ in range(RUNS)) for path in (report, bare))
+    runs = ([time_to_open(browser, path) for _ in range(RUNS)] for path in (report, bare))
+    (opening, wall), (peer, _) = (map(median, zip(*times, strict=True)) for times in runs)
     print(f"{len(documents):,} documents, {report.stat().st_size / 1e6:.1f} MB")
     print(f"writing takes {writing:.2f} times the CPU time of tagging and linking")
-    print(f"opening takes {opening:.2f} CPU s, {opening / peer:.1f} times the bare text's")
+    print(f"opening takes {wall:.2f} s, and {opening:.2f} CPU s, {opening / peer:.1f} times the bare text's")

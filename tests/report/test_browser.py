@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from hanpane import Tagger
 from hanpane.documents import Block, Document, Identity
-from hanpane.formats import write_documents
+from hanpane.formats import read_documents, write_documents
 from hanpane.formats.report import compounds
 
 from .samples import MARKUP, NAMES, UREA, corpus, tagged, with_markup_everywhere
@@ -237,6 +237,23 @@ def test_a_second_run_honours_the_saved_file(show, tmp_path):
     assert show([again]).inner_text("#open-corrections") == "7 corrections, saved"
 
 
+def test_the_worked_examples_corrections_are_what_the_page_saves(show, tmp_path):
+    examples = Path(__file__).parents[2] / "examples"
+    (study,) = read_documents(examples / "papers/study.nxml")
+    page = show([tagged("study", study.text, dict.fromkeys(["Mercury", "HX-204"], NAMES["AA"]))])
+    page.click("mark >> text='Mercury'")
+    button(page, "Wrong name").click()
+    page.locator("mark >> text='HX-204'").first.click()
+    page.click("#change")
+    page.fill("[name=smiles]", "N#Cc1ccc(Nc2nccc(N3CCOCC3)n2)cc1")
+    page.fill("[name=own]", "LAB:204")
+    press(page, "Enter", "a")
+    page.fill("[name=written]", "blue dye")
+    page.fill("[name=same_as]", "trypan blue")
+    press(page, "Enter")
+    assert rows_of(saved(page, tmp_path)) == rows_of(examples / "corrections.csv")
+
+
 def test_two_tabs_lose_no_corrections(show, context):
     first = show(corpus())
     with context.new_page() as second:
@@ -339,6 +356,9 @@ def test_a_report_with_no_names_says_so_and_takes_missed_ones(show):
     press(page, "n", "w", "c", "a")
     page.keyboard.type("blue|stuff\n")
     expect(page.locator("#notice")).to_contain_text("cannot hold")
+    press(page, "a")
+    page.keyboard.type("12\n")
+    expect(page.locator("#notice")).to_contain_text("any number")
     press(page, "a")
     page.keyboard.type("blue stuff\n")
     assert page.inner_text("#open-corrections") == "1 correction, not saved"

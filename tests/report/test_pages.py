@@ -17,7 +17,7 @@ from hanpane.formats import write_documents
 from hanpane.formats.context import Palette
 from hanpane.formats.report import compounds, page
 from hanpane.formats.report.drawing import draw
-from hanpane.formats.report.rendering import typeset
+from hanpane.formats.report.rendering import excerpt, typeset
 from hanpane.formats.report.text import MarkedText
 
 from .samples import MARKUP, UREA, corpus, tagged, with_markup_everywhere
@@ -204,3 +204,8 @@ def test_what_cannot_be_drawn_is_left_out_quietly(smiles, capfd):
 )
 def test_formulas_are_typeset(formula, markup):
     assert typeset(formula) == markup
+
+
+def test_an_example_is_cut_round_its_name():
+    assert excerpt("Thiourea <or> urea.", "urea") == "Thiourea &lt;or&gt; <b>urea</b>."
+    assert excerpt(f"{'a' * 500} urea {'b' * 500}", "urea") == f"…{'a' * 109} <b>urea</b> {'b' * 109}…"

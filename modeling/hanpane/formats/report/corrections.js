@@ -26,8 +26,12 @@ function mentionsOf(key) {
   return mentionsByKey.get(key) ?? [];
 }
 
+// A dictionary does not look for a small number, but it does correct one that is a mention.
+const isNumber = (name) => /^\d{1,3}$/.test(name);
+
 const rangesByName = new Map();
 function rangesOfName(name) {
+  if (isNumber(name)) return [];
   if (!rangesByName.has(name)) {
     rangesByName.set(name, [...rangesOf(patternOf(name, { anyCase: !isCased(name), wholeWords: true }))]);
   }
@@ -78,8 +82,11 @@ const isUsable = (name, { action }) => !name.includes("|") && Boolean(action || 
 function correct(names, fields) {
   const unusable = names.find((name) => !isUsable(name, fields));
   if (unusable) return notify(`A dictionary cannot hold “${unusable}”: a name needs a letter or a digit, and no “|”.`);
+  if (isNumber(names[0]) && !mentionsOf(keyOf(names[0])).length) {
+    return notify(`“${names[0]}” alone would match any number. Add it with a word, as in “compound ${names[0]}”.`);
+  }
   for (const name of names) corrections.set(keyOf(name), { name, ...fields });
-  const places = counted(rangesOfName(names[0]).length, "place");
+  const places = counted(rangesOfName(names[0]).length || mentionsOf(keyOf(names[0])).length, "place");
   keep(false, `${described({ name: names[0], ...fields })}; it stands in ${places}.`);
 }
 

@@ -15,6 +15,7 @@ from hanpane.formats.report.drawing import draw
 from hanpane.formats.report.links import address_of
 
 MAX_ROWS = 20_000
+_CONTEXT = 110
 _PACKAGE = "hanpane.formats.report"
 _COUNT_OR_CHARGE = re.compile(r"(?<=[A-Za-z\]])([0-9.]+)|([+-])([0-9]*)$")
 
@@ -47,7 +48,7 @@ def render(template: str, scripts: list[str], out: IO[bytes], rows: list[Row], *
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(drawn=draw, address=address_of, counted=counted, typeset=typeset)
+    environment.filters.update(drawn=draw, address=address_of, counted=counted, typeset=typeset, excerpt=excerpt)
     environment.globals.update(glossary=glossary)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     style, script = _joined(["style.css"]), _joined(scripts)
@@ -71,6 +72,15 @@ def typeset(formula: str) -> Markup:
         pieces += [formula[position : match.start()], Markup(markup)]
         position = match.end()
     return Markup().join([*pieces, formula[position:]])
+
+
+def excerpt(sentence: str, name: str) -> Markup:
+    """The name in bold, among as much of its sentence as a row has room for."""
+    found = re.search(rf"(?<!\w){re.escape(' '.join(name.split()))}(?!\w)", sentence)
+    start, end = found.span() if found else (0, 0)
+    before = "…" * (start > _CONTEXT) + sentence[max(start - _CONTEXT, 0) : start]
+    after = sentence[end : end + _CONTEXT] + "…" * (len(sentence) > end + _CONTEXT)
+    return Markup("{}<b>{}</b>{}").format(before, sentence[start:end], after)
 
 
 def _joined(names: list[str]) -> Markup:
