@@ -16,7 +16,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 DEFAULT_MODEL = str(Path(__file__).parent / "bundled" / "model")
 
 __all__ = ["DEFAULT_MODEL", "Document", "HanpaneError", "InputError", "Mention", "Section", "Tagger"]
