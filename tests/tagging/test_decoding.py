@@ -1,7 +1,5 @@
 """Decoding in short stretches against the CRF on each whole text."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 import torch
@@ -24,10 +22,7 @@ def test_skipping_words_changes_no_path(scheme, types, seed):
     emissions = random.normal(scale=3, size=(383, crf.num_tags))
     emissions[:, 0] += np.repeat(random.choice([0, 8, 25], 77), 5)[:383]
 
-    runtime = SimpleNamespace(
-        xp=np, transitions=crf.transitions.data.numpy(), to_device=np.asarray, to_numpy=np.asarray
-    )
-    spans = decode(emissions, encoded, settings, runtime)
+    spans = decode(emissions, encoded, settings, crf.transitions.data.numpy())
     texts = np.split(emissions, encoded.bounds[1:-1])
     path = torch.cat([crf.decode(torch.tensor(text)[None])[0] for text in texts]).numpy()
     assert len(spans.firsts) > 20
@@ -39,6 +34,5 @@ def test_skipping_words_changes_no_path(scheme, types, seed):
 def test_the_temperature_divides_a_spans_log_odds(temperature, expected):
     settings = Settings(["A"], 0, "BIO", mention_bias=0, temperature=temperature, abbreviations=False)
     lexicon = Lexicon([], [])
-    runtime = SimpleNamespace(xp=np, transitions=np.zeros((4, 4)), to_device=np.asarray, to_numpy=np.asarray)
-    spans = decode(np.log([[1, 9, 1]]), lexicon.encode([lexicon.split("w")]), settings, runtime)
+    spans = decode(np.log([[1, 9, 1]]), lexicon.encode([lexicon.split("w")]), settings, np.zeros((4, 4)))
     assert spans.probabilities == pytest.approx([expected])

@@ -3,7 +3,6 @@ import shutil
 
 import numpy as np
 import pytest
-import torch
 
 from hanpane import DEFAULT_MODEL, InputError, Tagger
 from hanpane.cli.main import main
@@ -40,13 +39,6 @@ def test_an_export_of_other_weights_is_never_used(tmp_path, caplog):
     assert "hanpane export" in caplog.text
     with pytest.raises(InputError, match="hanpane export"):
         Tagger(tmp_path, runtime="onnx")
-
-
-def test_decoding_in_torch_as_on_a_gpu_equals_decoding_in_numpy():
-    tagger = Tagger(runtime="torch", device="cpu")
-    expected = tagger.tag(ABSTRACTS)
-    tagger.finder.runtime.xp = torch
-    assert tagger.tag(ABSTRACTS) == expected
 
 
 def test_weights_that_the_file_lacks_are_not_made_up(tmp_path):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
 
 import numpy as np
 import onnxruntime
@@ -34,7 +33,6 @@ class _Graph:
 
 class OnnxRuntime:
     kind = "onnx"
-    xp: ModuleType = np
     characters_a_batch = 200_000
 
     def __init__(self, folder: ModelFolder, lexicon: Lexicon) -> None:
@@ -83,12 +81,6 @@ class OnnxRuntime:
         order = np.argsort(np.concatenate(groups))
         type_scores, mention_states = (np.concatenate(parts)[order] for parts in zip(*outputs, strict=True))
         return type_scores, mention_states
-
-    def to_device(self, array: np.ndarray) -> Array:
-        return array
-
-    def to_numpy(self, array: Array) -> np.ndarray:
-        return array
 
     def _word_vectors(self, forms: Sequence[str]) -> np.ndarray:
         """All that comes before the BiLSTM depends on the word alone, so it is computed once and kept."""

@@ -1,6 +1,5 @@
 """What tagging asks of a network, whichever library runs it."""
 
-from types import ModuleType
 from typing import Protocol
 
 import numpy as np
@@ -11,7 +10,6 @@ from hanpane.models.lexicon import EncodedTexts
 
 class Runtime(Protocol):
     kind: str  # "onnx", or "torch-" and the type of its device
-    xp: ModuleType  # numpy, or torch where decoding runs on an accelerator
     transitions: np.ndarray
     characters_a_batch: int
 
@@ -20,7 +18,3 @@ class Runtime(Protocol):
 
     def type_spans(self, states: Array, firsts: np.ndarray, lasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Give each mention's type scores (`mu`) and its state."""
-
-    def to_device(self, array: np.ndarray) -> Array: ...
-
-    def to_numpy(self, array: Array) -> np.ndarray: ...

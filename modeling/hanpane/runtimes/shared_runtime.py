@@ -3,7 +3,6 @@
 import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,6 @@ from hanpane.runtimes.runtime import Runtime
 class RemoteRuntime:
     """Stands in for the runtime that `serve` holds at the connection's other end. The states stay there."""
 
-    xp: ModuleType = np
-
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.kind, self.transitions, self.characters_a_batch = self._ask("describe")
@@ -27,12 +24,6 @@ class RemoteRuntime:
 
     def type_spans(self, states: Array, firsts: np.ndarray, lasts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self._ask("type_spans", firsts, lasts)
-
-    def to_device(self, array: np.ndarray) -> Array:
-        return array
-
-    def to_numpy(self, array: Array) -> np.ndarray:
-        return array
 
     def _ask(self, *request: Any) -> Any:
         self._connection.send(request)

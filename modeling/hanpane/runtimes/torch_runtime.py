@@ -1,7 +1,5 @@
 """Running a model in torch, on whatever device it is on."""
 
-from types import ModuleType
-
 import numpy as np
 import torch
 
@@ -18,8 +16,6 @@ def cpu_has_bf16() -> bool:
 
 class TorchRuntime:
     """Scores cross to the host once, and are decoded there: the stretches in doubt are too short to fill a GPU."""
-
-    xp: ModuleType = np
 
     def __init__(self, model: WordTaggerForTokenClassification, lexicon: Lexicon) -> None:
         self.model = model
@@ -57,12 +53,6 @@ class TorchRuntime:
         assert self.model.typer is not None
         type_scores, mention_states = self.model.typer.type_spans(states, self._tensor(firsts), self._tensor(lasts))
         return type_scores.float().cpu().numpy(), mention_states.float().cpu().numpy()
-
-    def to_device(self, array: np.ndarray) -> Array:
-        return array
-
-    def to_numpy(self, array: Array) -> np.ndarray:
-        return array
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.as_tensor(array, device=self.model.device)

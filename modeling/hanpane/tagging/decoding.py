@@ -8,7 +8,6 @@ import numpy as np
 from hanpane.models import chain
 from hanpane.models.lexicon import EncodedTexts, padded_positions
 from hanpane.models.words import BREAK
-from hanpane.runtimes.runtime import Runtime
 from hanpane.runtimes.settings import Settings
 from hanpane.runtimes.windows import length_groups
 from hanpane.tagging.margins import mention_margins
@@ -29,9 +28,9 @@ class Spans(NamedTuple):
     probabilities: np.ndarray
 
 
-def decode(emissions: np.ndarray, encoded: EncodedTexts, settings: Settings, runtime: Runtime) -> Spans:
+def decode(emissions: np.ndarray, encoded: EncodedTexts, settings: Settings, transitions: np.ndarray) -> Spans:
     scheme = settings.scheme
-    transitions = np.where(scheme.allowed, runtime.transitions, -inf).astype(np.float64)
+    transitions = np.where(scheme.allowed, transitions, -inf).astype(np.float64)
     transitions[-1, -1] = 0.0
     after_break = encoded.gaps == BREAK
     by_tag = np.array(emissions.T, np.float64, order="C")
@@ -44,7 +43,7 @@ def decode(emissions: np.ndarray, encoded: EncodedTexts, settings: Settings, run
     for group in length_groups(lengths, _TRANSITIONS_A_CALL // scheme.size**2, slack=_CELLS_WORTH_A_CALL):
         positions, mask = padded_positions(firsts[group], lengths[group])
         scores = np.moveaxis(by_tag.take(positions, axis=1), 0, -1)
-        path, *row_terms = _decode_rows(scores, mask, transitions, settings, runtime)
+        path, *row_terms = _decode_rows(scores, mask, transitions, settings)
         tags[positions[mask]] = path.T[mask]
         terms[:, positions[mask]] = [term.T[mask] for term in row_terms]
 
@@ -74,15 +73,11 @@ def _open_stretches(in_doubt: np.ndarray, after_break: np.ndarray) -> tuple[np.n
     return firsts, lasts - firsts + 1
 
 
-def _decode_rows(
-    scores: np.ndarray, mask: np.ndarray, transitions: np.ndarray, settings: Settings, runtime: Runtime
-) -> list[np.ndarray]:
-    """Give the (words, rows) path and the three terms of its spans' probabilities, computed where the network runs."""
-    xp, to_device = runtime.xp, runtime.to_device
-    matrix = to_device(transitions)
-    lattice = chain.make_lattice(xp, to_device(scores), to_device(mask))
-    path = chain.viterbi(xp, lattice, matrix)
-    sums = chain.posterior(xp, lattice, matrix)
+def _decode_rows(scores: np.ndarray, mask: np.ndarray, transitions: np.ndarray, settings: Settings) -> list[np.ndarray]:
+    """Give the (words, rows) path and the three terms of its spans' probabilities."""
+    lattice = chain.make_lattice(np, scores, mask)
+    path = chain.viterbi(np, lattice, transitions)
+    sums = chain.posterior(np, lattice, transitions)
     with np.errstate(divide="ignore"):  # B and I cannot close a mention under BIOES
-        terms = chain.span_log_probabilities(xp, sums, path, to_device(np.append(settings.scheme.continues, False)))
-    return [runtime.to_numpy(array) for array in (path[1:-1], *terms)]
+        terms = chain.span_log_probabilities(np, sums, path, np.append(settings.scheme.continues, False))
+    return [path[1:-1], *terms]

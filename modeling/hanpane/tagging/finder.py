@@ -95,7 +95,7 @@ class Finder:
         if not encoded.forms:
             return found
         emissions, states = self.runtime.read(encoded)
-        firsts, lasts, types, probabilities = decode(emissions, encoded, self.settings, self.runtime)
+        firsts, lasts, types, probabilities = decode(emissions, encoded, self.settings, self.runtime.transitions)
         names = self.settings.mention_types
         if self.settings.mention_hidden_size and len(firsts) and len(names) > 1:
             types = self.runtime.type_spans(states, firsts, lasts)[0].argmax(-1)
