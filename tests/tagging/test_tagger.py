@@ -171,6 +171,8 @@ print(sorted({"torch", "transformers", "huggingface_hub", "pyarrow"} & set(sys.m
         ([Section(0, 20, "title"), Section(21, 40, "abstract")], [], False),
         ([Section(0, 40, "Methods")], [Block(0, 20, "heading")], False),
         ([Section(0, 20, page=1), Section(21, 40, page=2)], [], True),
+        ([Section(0, 40, "Methods")], [Block(0, 40, "table")], False),
+        ([Section(0, 40, "Claims")], [], True),
         ([], [], True),
     ],
 )
@@ -179,3 +181,9 @@ def test_a_name_stops_at_a_title_or_heading_but_not_at_a_page(tagger, sections, 
     (document,) = tagger.tag([Document("1", text, sections=sections, blocks=blocks)])
     assert names(document) == (["sodium\nchloride"] if is_whole else ["sodium", "chloride"])
     assert document.text == text
+
+
+def test_a_name_stops_at_the_end_of_a_paragraph(tagger):
+    text = "The cells were then washed. " * 6 + "We added sodium\nchloride and 2-chloro-\nethanol."
+    (document,) = tagger.tag([Document("1", text, sections=[Section(0, len(text), "Methods")])])
+    assert names(document) == ["sodium", "chloride", "2-chloro-\nethanol"]

@@ -1,7 +1,6 @@
 """One batch of documents through a network: words, emissions, spans, types."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -14,6 +13,7 @@ from hanpane.runtimes.runtime import Runtime
 from hanpane.runtimes.settings import Settings
 from hanpane.runtimes.skimming import Skimmer
 from hanpane.runtimes.windows import passages
+from hanpane.tagging.breaks import with_breaks
 from hanpane.tagging.decoding import decode
 
 if TYPE_CHECKING:
@@ -35,20 +35,10 @@ Sized = TypeVar("Sized", Document, Passage)
 
 
 def passages_of(document: Document) -> Iterator[Passage]:
-    text = _with_breaks(document)
+    text = with_breaks(document)
     for start, end in passages(text):
         words = document.words and [(a - start, min(b, end) - start) for a, b in document.words if start <= a < end]
         yield Passage(text[start:end], start, words)
-
-
-def _with_breaks(document: Document) -> str:
-    """The text with a tab, which no mention crosses, for each newline that ends a section or a block."""
-    text = document.text
-    edges = {edge for part in (*document.sections, *document.blocks) for edge in (part.start - 1, part.end)}
-    # A name can go on over the end of a page.
-    edges -= {a.end for a, b in pairwise(document.sections) if a.name == b.name and a.page != b.page}
-    cuts = sorted(edge for edge in edges if text[edge : edge + 1] == "\n")
-    return "\t".join(text[start + 1 : end] for start, end in pairwise([-1, *cuts, len(text)])) if cuts else text
 
 
 def batches(items: Iterable[Sized], characters: int) -> Iterator[list[Sized]]:
