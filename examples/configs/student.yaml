@@ -19,7 +19,6 @@ lexicon:
   vector_length: 5
   max_words: 64000
   synonyms: sources/synonyms
-  name_lists: [data/names/substances.txt, data/names/brands.txt]
 train:
   - paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
     except_ids: examples/configs/chemdner-validation.txt
@@ -28,21 +27,15 @@ train:
     credit: Krallinger et al. 2015
     terms: Cite the paper; no licence is stated.
   - paths: sources/text/*.jsonl.xz
-    share: 0.845
+    share: 0.875
     name: Abstracts and paragraphs on chemistry, materials, food, pharmacology and medicine
     labelled_by: an ensemble of three BiLSTM-CRF taggers with character language models, trained on the same CHEMDNER abstracts
     credit: Their authors and publishers; gathered from public repositories
     terms: Mostly under publishers' copyright, and not redistributed.
-  - paths: sources/cemp/train.jsonl
-    share: 0.03
-    name: CEMP patent abstracts, training part
-    credit: Krallinger et al. 2015, BioCreative V
-    terms: Cite the paper; no licence is stated.
 validation:
   paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
   only_ids: examples/configs/chemdner-validation.txt
   name: CHEMDNER
-skim: {reach: 4}
 noise:
   line_breaks: 0.04
   upper_case: 0.02
@@ -59,7 +52,6 @@ training:
   warmup_steps: 500
   lr_scheduler_type: warmup_stable_decay
   lr_scheduler_kwargs: {num_decay_steps: 12600, decay_type: linear}
-  load_best_model_at_end: false  # the validation abstracts cannot tell late checkpoints apart
   eval_steps: 2000
   save_steps: 2000
   logging_steps: 200

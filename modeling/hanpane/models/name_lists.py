@@ -56,9 +56,9 @@ class NameLists:
         self._packed = _PackedHashes()
 
     @classmethod
-    def build(cls, names: Iterable[tuple[int, str]]) -> Self:
-        """Take (list number, name) pairs."""
-        memberships: dict[int, int] = {}
+    def build(cls, names: Iterable[tuple[int, str]], earlier: "NameLists | None" = None) -> Self:
+        """Take (list number, name) pairs, on top of any `earlier` ones."""
+        memberships = dict(zip(earlier.hashes.tolist(), earlier.memberships.tolist(), strict=True)) if earlier else {}
         for number, name in names:
             if not 0 <= number < MAX_LISTS:
                 raise ValueError(f"A model can read at most {MAX_LISTS} lists of names.")

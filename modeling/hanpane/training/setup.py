@@ -75,7 +75,7 @@ def starting_point(
 def _continued(
     folder: ModelFolder, fields: dict[str, Any], types: list[str], lexicon: Lexicon, inheritance: Inheritance | None
 ) -> WordTaggerForTokenClassification:
-    """An earlier model with room for new words. With other types, the layers that name types start anew."""
+    """An earlier model with room for new words and lists. With other types, the layers that name types start anew."""
     old = load_model(folder)
     changes: dict[str, Any] = {} if set(types) <= set(old.config.mention_types) else {"mention_types": types}
     # The earlier balance and calibration hold only as long as the earlier answers do.
@@ -98,12 +98,29 @@ def _continued(
     table = old.model.encoder.word_embeddings.weight.data
     added = table[UNKNOWN].expand(model.config.vocab_size - len(table), -1)
     weights["model.encoder.word_embeddings.weight"] = torch.cat([table, added])
+    if model.config.num_name_lists > old.config.num_name_lists:
+        weights |= _room_for_lists(old, model)
     if {name: tensor.shape for name, tensor in weights.items()} != {name: t.shape for name, t in fresh.items()}:
         raise InputError(folder.path, "the recipe's model section asks for other sizes than this model has")
     model.load_state_dict(weights)
     if inheritance and old.typer:  # Rehearsal cannot hold the transitions back, and the tags are the same.
         model.crf.requires_grad_(False)
     return model
+
+
+def _room_for_lists(old: WordTaggerForTokenClassification, new: WordTaggerForTokenClassification) -> dict[str, Any]:
+    """The weights for further lists of names. The first layer starts blind to them, so that no answer changes."""
+    config, weights = old.config, old.state_dict()
+    added = {name: t for name, t in new.state_dict().items() if "place_embeddings" in name and name not in weights}
+    word_size = config.word_projection_size or config.word_embedding_size + 2 * config.char_hidden_size
+    cut = word_size + config.spacing_size + config.num_name_lists * config.name_place_size
+    for way in ("forwards", "backwards"):
+        matrix = weights[name := f"model.encoder.layers.0.{way}.weight_ih_l0"]
+        zeros = matrix.new_zeros(
+            len(matrix), (new.config.num_name_lists - config.num_name_lists) * config.name_place_size
+        )
+        added[name] = torch.cat([matrix[:, :cut], zeros, matrix[:, cut:]], dim=1)
+    return added
 
 
 def settle_decoder(

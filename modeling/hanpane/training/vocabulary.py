@@ -41,10 +41,12 @@ def starting_lexicon(recipe: Recipe, sources: Sequence[Sequence[Document]], pret
     fewest = _USES_TO_EARN_A_NEW_WORD if recipe.start_from else 1
     words = list(dict.fromkeys([*base.words, *(key for key, count in keys.most_common() if count >= fewest)]))
     words = words[: max(recipe.lexicon.max_words, len(base.words))]
-    if recipe.start_from:
-        return Lexicon(words, base.characters, base.names, keeps_given_words=base.keeps_given_words)
-
     settings = recipe.lexicon
+    if recipe.start_from:
+        further = list(_further_names(settings, base.sizes["num_name_lists"]))
+        names = NameLists.build(further, base.names) if further else base.names
+        return Lexicon(words, base.characters, names, keeps_given_words=base.keeps_given_words)
+
     names = NameLists.build(_listed_names(settings)) if settings.synonyms or settings.name_lists else None
     # Characters seen once stay unknown, so that the unknown character is trained too.
     alphabet = [character for character, count in characters.most_common(_MAX_CHARACTERS) if count > 1]
@@ -54,6 +56,12 @@ def starting_lexicon(recipe: Recipe, sources: Sequence[Sequence[Document]], pret
 def _listed_names(settings: LexiconRecipe) -> Iterator[tuple[int, str]]:
     if settings.synonyms:
         yield from ((_NAME_LISTS[source], name) for source, name in chemical_names(settings.synonyms))
+    yield from _further_names(settings, 0)
+
+
+def _further_names(settings: LexiconRecipe, lists_held: int) -> Iterator[tuple[int, str]]:
+    """The names of `name_lists`, but for those lists that a model has already. The synonyms' lists come first."""
     for number, path in enumerate(settings.name_lists, max(_NAME_LISTS.values()) + 1 if settings.synonyms else 0):
-        (listed,) = read_documents(path, format="text")
-        yield from ((number, name) for name in listed.text.splitlines())
+        if number >= lists_held:
+            (listed,) = read_documents(path, format="text")
+            yield from ((number, name) for name in listed.text.splitlines())
