@@ -34,7 +34,8 @@ def spans_in_cell(cell: str, document: Document) -> Iterator[tuple[int, int]]:
         keys = ours[counted : counted + len(name) + _CONTEXT_LETTERS], name
         shift = _nearest(theirs, keys, counted + shift) - counted
         ends = (min(max(counted + shift + step, 0), len(letters) - 1) for step in (0, max(len(name) - 1, 0)))
-        first, last = _with_punctuation(shown, *(letters[end] if letters else 0 for end in ends), mention.text)
+        first, last = (letters[end] if letters else 0 for end in ends)
+        first, last = _with_punctuation(shown, first, last, mention.text)
         yield _with_whole_elements(cell, places[first][0], places[last][1], openings)
 
 

@@ -68,7 +68,8 @@ class TaggerPipeline(MentionPipeline):
                 runtime, threads = load_runtime(folder, lexicon, "onnx", "cpu"), None
             else:
                 runtime, threads = TorchRuntime(model, lexicon), 1
-            self._made = state, Tagger(Finder(settings, lexicon, runtime, folder and folder.skimmer()), threads=threads)
+            finder = Finder(settings, lexicon, runtime, folder.skimmer() if folder else None)
+            self._made = state, Tagger(finder, threads=threads)
         return self._made[1]
 
 

@@ -69,7 +69,7 @@ def _annotate(doc: Doc, mentions: list[Mention]) -> Doc:
         for start, end, label, kb_id, span_id in others
         if (after := bisect_right(ends, start)) == len(ends) or mentions[after].start >= end
     ]
-    doc.ents = [*kept, *spans]  # type: ignore[assignment]
+    doc.ents = [*kept, *spans]  # type: ignore[assignment, list-item]
     for span, mention in zip(spans, mentions, strict=True):
         extensions = span._  # type: ignore[union-attr]
         for name in _EXTENSIONS:
@@ -95,7 +95,7 @@ def _split_tokens(doc: Doc, edges: list[int]) -> None:
             # The first part takes the token's place in the tree, and the others hang from it.
             heads = [(token, 0) if token.head == token else token.head, *[(token, 0)] * (len(parts) - 1)]
             # spaCy leaves a new token with the attributes of whichever stood in its place.
-            same = {"TAG": token.tag, "POS": token.pos, "MORPH": token.morph.key}
+            same = {"TAG": token.tag, "POS": token.pos, "MORPH": token.morph.key}  # type: ignore[attr-defined]
             labels = {name: [value] * len(parts) for name, value in same.items()}
             labels["DEP"] = [token.dep, *[doc.vocab.strings.add("dep") if is_parsed else 0] * (len(parts) - 1)]
             retokenizer.split(token, parts, heads, labels)  # type: ignore[arg-type]

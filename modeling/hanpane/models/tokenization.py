@@ -128,7 +128,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
         if is_split_into_words:
             fields["continues_word"] = np.zeros(mask.shape, np.int64)
             for row, numbers in zip(fields["continues_word"], word_numbers, strict=True):
-                row[1 : len(numbers)] = np.diff(numbers) == 0
+                row[1 : len(numbers)] = np.diff(np.array(numbers)) == 0
         if options.get("return_offsets_mapping"):
             fields["offset_mapping"] = offsets
         if options.get("return_special_tokens_mask"):
@@ -159,7 +159,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
             encodings.append(WordEncoding(ids, tokens + SPECIAL_WORDS[:1] * margin, places, numbers + [None] * margin))
         return BatchEncoding(data, encodings, return_tensors)
 
-    def pad(self, encoded_inputs: Any, *args: Any, return_tensors: Any = None, **kwargs: Any) -> BatchEncoding:
+    def pad(self, encoded_inputs: Any, *args: Any, **kwargs: Any) -> BatchEncoding:
         """Lets transformers' collators handle the fields that only these models have."""
         if not isinstance(encoded_inputs, Mapping):
             encoded_inputs = {name: [row[name] for row in encoded_inputs] for name in encoded_inputs[0]}
@@ -171,7 +171,7 @@ class HanPaNETokenizer(PreTrainedTokenizer):
             "offset_mapping": (2,),
         }
         common = {name: rows for name, rows in encoded_inputs.items() if name not in blanks}
-        padded = super().pad(common, *args, return_tensors=return_tensors, **kwargs)
+        padded = super().pad(common, *args, **kwargs)
         ids = padded["input_ids"]
         is_batch = len(ids) > 0 and np.ndim(to_py_obj(ids[0])) > 0
         for name in (name for name in encoded_inputs if name in blanks):

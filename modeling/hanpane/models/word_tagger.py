@@ -135,7 +135,8 @@ class WordTaggerForTokenClassification(WordTaggerPreTrainedModel):
         if "ignore_mismatched_sizes" in kwargs:
             return super().from_pretrained(*args, **kwargs)
         wants_report = kwargs.pop("output_loading_info", False)
-        model, report = super().from_pretrained(*args, ignore_mismatched_sizes=True, output_loading_info=True, **kwargs)
+        loaded: Any = super().from_pretrained(*args, ignore_mismatched_sizes=True, output_loading_info=True, **kwargs)
+        model, report = loaded
         for name, *_ in sorted(report["mismatched_keys"]):
             if not name.startswith(_LABEL_LAYERS):
                 raise RuntimeError(
@@ -202,7 +203,7 @@ class WordTaggerForTokenClassification(WordTaggerPreTrainedModel):
             loss = loss + 0 * sum(parameter.flatten()[0] for parameter in self.typer.lstm.parameters())
         return loss / mask.sum().clamp(min=1)
 
-    def _predict(self, states: Tensor, emissions: Tensor, mask: Tensor) -> dict[str, Tensor]:
+    def _predict(self, states: Tensor, emissions: Tensor, mask: Tensor) -> dict[str, Any]:
         scores = self.crf.max_marginals(emissions, mask)
         tag_labels = torch.as_tensor(self.scheme.labels, device=scores.device)
         logits = scores.new_full((*mask.shape, int(tag_labels.max()) + 1), _LOWEST_LOGIT)

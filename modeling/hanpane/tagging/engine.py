@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -81,10 +80,10 @@ class Engine:
             two_letter_abbreviations=options.two_letter_abbreviations,
         )
         # An index can be gigabytes, and its description holds its checksum.
-        files = chain(sorted(Path(options.index).glob("*.json")) if options.index else (), options.dictionary)
+        files = sorted(Path(options.index).glob("*.json")) if options.index else []
         digest = hashlib.sha256(repr(folder and folder.fingerprint()).encode())
-        for path in files:
-            digest.update(Path(path).read_bytes())
+        for path in (*files, *map(Path, options.dictionary)):
+            digest.update(path.read_bytes())
         self.fingerprint = digest.hexdigest()
 
     @classmethod

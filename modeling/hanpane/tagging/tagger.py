@@ -73,7 +73,7 @@ class Tagger:
             revision=revision,
             link=link,
             index=None if index is None else os.fspath(index),
-            dictionary=tuple(map(os.fspath, dictionaries)),
+            dictionary=tuple(os.fspath(path) for path in dictionaries),
             threshold=threshold,
             two_letter_abbreviations=two_letter_abbreviations,
             runtime=runtime,
