@@ -25,7 +25,7 @@ def run(folder, *command):
 
 
 @pytest.mark.parametrize(
-    "page", ["formats", "tagging", "linking", "abbreviations", "training", "several-gpus", "publishing"]
+    "page", ["formats", "tagging", "linking", "abbreviations", "training", "several-gpus", "publishing", "index"]
 )
 def test_a_pages_samples_run(page, tmp_path, hub):
     (tmp_path / "examples").symlink_to(EXAMPLES)

@@ -14,6 +14,8 @@ from hanpane.linking.store import AMBIGUOUS, Doubt, Store
 
 DRUG, FLAT_DRUG = "C[C@H](N)Cc1ccccc1F", "CC(N)Cc1ccccc1F"
 DMAP = "CN(C)c1ccncc1"
+SULFATE = "[Fe+2].[O-]S([O-])(=O)=O"
+VITRIOL = SULFATE + ".O" * 7
 
 
 def key(smiles):
@@ -34,6 +36,9 @@ CHEBI = {
     7: ("but-3-enoate", "C=CCC(=O)[O-]", "vinylacetate"),
     8: ("2-chloroaniline", "Nc1ccc(Cl)cc1", "ortho base"),
     9: ("dimethylallyl phosphate", "CC(C)=CCOP(=O)(O)O", "DMAP"),
+    10: ("4-(dimethylamino)phenol", "CN(C)c1ccc(O)cc1", "dmap"),
+    11: ("(S)-quuxamustine", "C[C@H](Cl)C(N)=O", "(+/-)-quuxamustin"),
+    12: ("iron(2+) sulfate heptahydrate", VITRIOL, "melanterite"),
 }
 TABLES = {
     "pubchem_compounds.tsv": [
@@ -48,6 +53,12 @@ TABLES = {
         pubchem(9, "C[N+](=O)[O-]", "nitromethane", "nitrocarbol", "nitrofuel", "nitromethanum"),
         pubchem(10, "CON=O", "methyl nitrite"),
         pubchem(11, "OCC1OC(O)C(O)C(O)C1O", "cellulose"),
+        pubchem(12, "Cc1ccccc1O", "o-cresol"),
+        pubchem(13, "Cc1ccc(O)cc1", "p-cresol"),
+        pubchem(14, "CO.[Na]", "sodium methoxide"),
+        pubchem(15, "O=[As](O)(O)O.[Bi]", "bismarsite"),
+        pubchem(16, "SS", "disulfides"),
+        pubchem(17, "C=O", "formaldehyde", "paraform", *(f"formol {mark}" for mark in "abcdef"), "aldrich", "cpd 83"),
     ],
     "chebi_names.tsv": [(f"CHEBI:{id}", name) for id, (name, *_) in CHEBI.items()],
     "chebi_synonyms.tsv": [("chebi_id", "synonym"), *((f"CHEBI:{id}", row[2]) for id, row in CHEBI.items())],
@@ -60,18 +71,27 @@ TABLES = {
         ("D000002", "Sulfur", "", "D01.268"),
         ("D000003", "Cellulose", "", "D05.750.078"),
         ("D000004", "Bazicide", "", "D02.100"),
+        ("D000005", "Formaldehyde", "", "D02.047"),
     ],
+    "mesh_supplementary.tsv": [("C000001", "paraform", "paraformaldehyde", "D000005")],
+    "pubchem_to_mesh.tsv": [("17", "C000001")],
     "mesh_xrefs.tsv": [("mesh_id", "cas", "chebi_id", "unii"), ("D000004", "298-00-0", "", "")],
     "drugbank_vocabulary.csv": [
         ("DrugBank ID,Common name,CAS,UNII,Synonyms,Standard InChI Key",),
         (f"DB00001,Magnesium,7439-95-4,,,{key('[MgH2]')}",),
         (f"DB00002,Fooamine,50-78-2,AAAAAAAAA1,Barmycin,{key(DRUG)}",),
+        (f"DB00003,Quuxamustine,,,,{key(CHEBI[11][1])}",),
+        (f"DB00004,Foobrom,,,1-bromo-3-iodopropane,{key('BrCCCI')}",),
     ],
     "UNII_Records_1Jan2025.txt": [
         ("UNII", "Display Name", "RN", "INCHIKEY", "SMILES"),
         ("AAAAAAAAA1", "FOOAMINE", "", "", ""),
         ("AAAAAAAAA2", "FOOAMINE HYDROCHLORIDE", "", key(DRUG + ".Cl"), DRUG + ".Cl"),
         ("AAAAAAAAA3", "ROSA CANINA FLOWER", "", "", ""),
+        ("AAAAAAAAA4", "CRESOL", "", "", "Cc1ccccc1O"),
+        ("AAAAAAAAA5", "FERROUS SULFATE", "", "", VITRIOL),
+        ("AAAAAAAAA7", "FOOAMINE MESYLATE", "", "", "CNCCc1ccccc1F.CS(O)(=O)=O"),
+        ("AAAAAAAAA6", "BAZARIN SODIUM", "", "", "OC(=O)CCCF.[Na]"),
     ],
     "UNII_Names_1Jan2025.txt": [
         ("Name", "TYPE", "UNII", "Display Name"),
@@ -90,6 +110,7 @@ TABLES = {
     "dsstox pesticides.csv": [
         ("DTXSID,PREFERRED NAME,CASRN,INCHIKEY,SMILES",),
         ("DTXSID1,Quuxathion,298-00-0,,COP(=S)(OC)Oc1ccc(cc1)[N+]([O-])=O",),
+        ("DTXSID2,Quuxamustine,,,CC(Cl)C(N)=O",),
     ],
     "reagents.tsv": [
         ("name", "smiles", "inchikey"),
@@ -126,6 +147,12 @@ def store(tmp_path_factory):
         ("bazicide", "COP(=S)(OC)Oc1ccc(cc1)[N+]([O-])=O"),
         ("TsCl", "Cc1ccc(cc1)S(Cl)(=O)=O"),
         ("DMAPY", DMAP),
+        ("ferrous sulfate", SULFATE),
+        ("melanterite", VITRIOL),
+        ("sodium methoxide", "C[O-].[Na+]"),
+        ("bazarin sodium", "[O-]C(=O)CCCF.[Na+]"),
+        ("quuxamustine", "CC(Cl)C(N)=O"),
+        ("foobrom", "BrCCCI"),
     ],
 )
 def test_a_name_has_its_own_structure(store, name, smiles):
@@ -136,7 +163,9 @@ def test_a_name_has_its_own_structure(store, name, smiles):
 @pytest.mark.parametrize(
     "name",
     ["brimstone", "polystyrene", "styrofoam", "cellulose", "cyanine", "2-methylacrylic acid", "keyless", "formless",
-     "2-chloroaniline", "ortho base", "Duofoo", "rosa canina flower", "DMAP", "Pursuit", "X-145"],
+     "2-chloroaniline", "ortho base", "Duofoo", "rosa canina flower", "DMAP", "Pursuit", "X-145", "cresol",
+     "bismarsite", "disulfides", "paraformaldehyde", "Aldrich", "cpd 83", "(±)-quuxamustin",
+     "fooamine mesylate", "Aldomet"],
 )  # fmt: skip
 def test_a_name_has_no_other_things_structure(store, name):
     found = store.by_name(name) or AMBIGUOUS
@@ -166,6 +195,11 @@ def test_doubtful_names_are_kept_apart(store):
     assert found["Foovec"] == {}
 
 
+def test_only_brands_that_are_no_words_can_be_sought_in_a_text(store):
+    found = [store.by_brand(name) for name in ("FOOLIFY", "Foovec", "Pursuit", "Duofoo", "fooamine")]
+    assert found == [store.by_name("fooamine"), store.by_name("fooamine hydrochloride"), None, None, None]
+
+
 def test_a_composition_has_a_structure_only_where_one_fits(store):
     assert store.by_composition({"C": 1, "H": 4, "N": 2, "O": 1}).name == "urea"
     assert store.by_composition({"C": 1, "H": 3, "N": 1, "O": 2}) is AMBIGUOUS
@@ -179,6 +213,9 @@ def test_the_manifest_counts_the_lost_structures(store):
         "structure against name": 1,
         "a polymer's name on a molecule": 1,
         "an element's name on its hydride or ion": 1,
+        "a name of several compounds on one": 2,
+        "a salt's base against the base's own record": 1,
+        "a salt or complex in loose pieces": 1,
     }
 
 

@@ -114,7 +114,7 @@ def test_any_string_can_be_looked_up(linker):
         ("«urea» («U5378») was used", [("U5378", "urea")], ["Urea", None]),
         ("«thalidomide» («NKTA»)", [], ["Thalidomide", None]),
         ("«FeAH» («Fe2O3»)", [], [None, "ferric oxide"]),
-        ("«phosphane» («PR3»)", [("PR3", "phosphane")], ["phosphane", None]),
+        ("«phosphane» («PR3»)", [("PR3", "phosphane")], ["phosphine", None]),
         ("«pentylenetetrezol» («PTZ»)", [("PTZ", "pentylenetetrezol")], [None, "Pentylenetetrazole"]),
     ],
 )

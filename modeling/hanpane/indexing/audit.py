@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hanpane.indexing.join import Structure, title_votes
 from hanpane.indexing.kinds import ELEMENT_SMILES, Kinds
 from hanpane.indexing.ranks import Offer, Rank, structure_names
-from hanpane.indexing.readings import Readings, Verdict, has_locant, is_charged
+from hanpane.indexing.readings import SUGAR, Readings, Verdict, has_locant, is_charged
 from hanpane.indexing.records import CURATED, Compound, cas_number, key_of
 from hanpane.indexing.sieve import SynonymSieve
 
@@ -51,7 +51,8 @@ class Audit:
                 is_neutral = structure.molecule is not None and not is_charged(structure.molecule)
                 votes = 4 * witnesses + 8 * (verdict is Verdict.SAME and is_neutral) + 2 * offer.is_brand
                 is_ion = structure.parent is not None and not is_neutral
-                kept.append(offer._replace(votes=votes - is_ion))
+                is_hearsay = offer.source == "pubchem" and witnesses < 2 and verdict is Verdict.UNREAD
+                kept.append(offer._replace(votes=votes - is_ion, is_hearsay=is_hearsay))
         return kept
 
     def _is_muddled(self, structure: Structure) -> bool:
@@ -71,6 +72,8 @@ class Audit:
         if (ester := _RUN_TOGETHER_ESTER.fullmatch(name)) and key_of(f"{ester[1]} {ester[2]}".lower()) in self._esters:
             # "vinylacetate" is vinyl acetate without its space, and no name of but-3-enoic acid or its anion.
             return key_of(f"{ester[1]} {ester[2]}") in map(key_of, structure.titles)
+        if not offer.is_brand and self._kinds.is_wider(name, molecule, verdict):
+            return False
         if verdict is Verdict.SAME:
             return True
         if structure.parent and is_charged(molecule) and not _ION_NAME.search(name):
@@ -78,8 +81,12 @@ class Audit:
         if self._kinds.is_polymer(name) or self._kinds.is_filed_as_polymer(name) or self._kinds.is_class(name):
             return False
         read = self._readings.molecule(name)
+        if verdict is Verdict.FITS and read and has_locant(name):
+            # A tautomer with an InChIKey of its own is left to the parser.
+            is_alike = read.inchikey[:14] == molecule.inchikey[:14] or witnesses > 1 or SUGAR.search(name) is not None
+            return is_alike and len(name) <= _LONGEST_SEMI_TRIVIAL
         if verdict is Verdict.FITS:
-            return len(name) <= _LONGEST_SEMI_TRIVIAL or not has_locant(name) or not read
+            return True
         if verdict is Verdict.OTHER_FORM:
             # OPSIN reads "dibutyl phosphate" as the anion.
             is_acid_ester = read is not None and " " in name and is_charged(read) and not is_charged(molecule)

@@ -1,6 +1,5 @@
 """Building an index from synonym sources."""
 
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -11,10 +10,11 @@ from hanpane.formats import refuse_overwriting
 from hanpane.indexing.records import Compound, distinct
 from hanpane.indexing.sources import PathName, read_records
 from hanpane.indexing.table import make_table
-from hanpane.linking.store import AMBIGUOUS, IDENTIFIER, PARENT, check_destination, index_files, write_store
+from hanpane.linking.store import AMBIGUOUS, BRAND, IDENTIFIER, PARENT, check_destination, index_files, write_store
 
 # Building holds every name in memory, at about 1 kB each.
 MAX_NAMES = 20_000_000
+_NOT_NAMES = ("#", BRAND, IDENTIFIER, PARENT)
 _DOUBT_OR_CASE = re.compile(r"^(?:\?.)?=?")
 
 
@@ -35,7 +35,7 @@ def build_index(
         encoding: That of the user's own lists.
     """
     check_destination(Path(folder))
-    refuse_overwriting(index_files(Path(folder)), filter(os.path.isfile, sources))
+    refuse_overwriting(index_files(Path(folder)), filter(Path.is_file, map(Path, sources)))
     records = merge_records(read_records(sources, encoding), min_names)
     table, lost = make_table(records)
     if not table:
@@ -76,7 +76,7 @@ def merge_records(records: Iterable[Compound], min_names: int = 1) -> list[Compo
 
 def coverage(table: Mapping[str, Identity]) -> dict[str, int]:
     compounds = set(table.values()) - {AMBIGUOUS}
-    names = (key for key, found in table.items() if found != AMBIGUOUS and key[0] not in ("#", IDENTIFIER, PARENT))
+    names = (key for key, found in table.items() if found != AMBIGUOUS and key[0] not in _NOT_NAMES)
     counts = {"names": len({_DOUBT_OR_CASE.sub("", key).lower() for key in names})}
     counts["identities"] = len(compounds)
     for field, prefix in (("MeSH", "MESH:"), ("PubChem", "CID:"), ("ChEBI", "CHEBI:")):

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from hanpane.indexing.compositions import is_organic
+from hanpane.indexing.drawings import RADICAL
 from hanpane.indexing.readings import Readings, Verdict, has_locant, is_charged
 from hanpane.indexing.records import Compound, key_of
-from hanpane.indexing.sieve import STEREO_MARK, is_flat
+from hanpane.indexing.sieve import ONE_CENTRE, STEREO_MARK, is_flat
 from hanpane.linking.molecules import Molecule
 
 # What a source's vote is worth when it gives a name as a record's own, the best namer first.
@@ -57,10 +58,18 @@ def title_votes(title: str, structure: Structure, readings: Readings) -> int:
     key, is_plain = key_of(title), is_flat(structure.inchikey)
     sources = {record.source for record in structure.records if key_of(record.names[0]) == key}
     votes = sum(_FLAT_CHEBI_VOTE if source == "chebi" and is_plain else TITLE_VOTES[source] for source in sources)
+    if not is_plain and sources <= {"drugbank", "unii"} and key in _unmarked_enantiomers(structure):
+        votes = min(votes, 1)
     read = readings.molecule(title)
     if read and read.inchikey == structure.inchikey and not is_charged(read) and (has_locant(title) or not is_plain):
         votes += _SPELT_OUT_VOTE
     return votes
+
+
+def _unmarked_enantiomers(structure: Structure) -> set[str]:
+    """DrugBank calls the (R) form that a crystal structure held plain "2-butanol", and the FDA's table follows it."""
+    titles = (record.names[0] for record in structure.named_by("chebi"))
+    return {key_of(title[mark.end() :]) for title in titles if (mark := ONE_CENTRE.match(title))}
 
 
 def join_structures(records: Sequence[Compound], readings: Readings) -> list[Structure]:
@@ -85,9 +94,8 @@ def _of_one_inchikey(records: list[Compound], readings: Readings) -> list[Struct
     An InChI cannot tell cisplatin from transplatin or diamond from graphite, so there ChEBI's entries stay apart.
     """
     inchikey = records[0].inchikey
-    entries, others = [], []
-    for record in records:
-        (entries if record.source == "chebi" else others).append(record)
+    entries = [record for record in records if record.source == "chebi"]
+    others = [record for record in records if record.source != "chebi"]
     if len(entries) > 1:
         known = [key_of(name) for place in range(3) for record in others for name in record.names[place : place + 1]]
         entries.sort(key=lambda entry: _unlikeness(entry, known))
@@ -113,8 +121,8 @@ def _best_drawing(records: list[Compound], readings: Readings) -> Molecule | Non
     drawn = [record for record in records if record.smiles]
     if not drawn:
         return None
-    best = min(drawn, key=lambda record: _DRAUGHTSMEN.index(record.source))
-    if best.source in ("drugbank", "chebi"):
+    best = min(drawn, key=lambda record: (bool(RADICAL.search(record.smiles)), _DRAUGHTSMEN.index(record.source)))
+    if best.source in ("drugbank", "chebi") or RADICAL.search(best.smiles):
         for read in map(readings.molecule, (record.names[0] for record in records)):
             if read and read.inchikey == best.inchikey:
                 return read

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from hanpane.indexing.join import Heading, Structure
 from hanpane.indexing.records import CURATED, cas_number
-from hanpane.indexing.sieve import STEREO_MARK, SynonymSieve
+from hanpane.indexing.sieve import ONE_CENTRE, STEREO_MARK, SynonymSieve
 from hanpane.linking.variants import salt_parents
 
 T = TypeVar("T")
@@ -38,6 +38,8 @@ class Offer(NamedTuple):
     source: str
     is_brand: bool = False
     votes: int = 0
+    # Only PubChem's depositors give it, and OPSIN cannot check it.
+    is_hearsay: bool = False
 
 
 class Claims(Generic[T]):
@@ -62,13 +64,12 @@ class Claims(Generic[T]):
         return rivals[0] if len(rivals) == 1 else None
 
 
-_ONE_CENTRE = re.compile(r"\(\d*[RS]\)-")
 _GROUP = re.compile(r"(.+(?:yl|o|oxy|ylene)) group")
 _GROUP_WORD = re.compile(r"(?<=\w{6}) (?:Agents|Compounds|Drugs|drug combination)$")
 
 
 def structure_names(structure: Structure, sieve: SynonymSieve) -> Iterator[Offer]:
-    is_enantiomer = any(_ONE_CENTRE.match(record.names[0]) for record in structure.named_by("chebi"))
+    is_enantiomer = any(ONE_CENTRE.match(record.names[0]) for record in structure.named_by("chebi"))
     for record in structure.records:
         title, source = record.names[0], record.source
         if source == "pubchem":

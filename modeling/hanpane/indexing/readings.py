@@ -15,7 +15,8 @@ from hanpane.linking.molecules import METAL, Molecule, describe
 from hanpane.linking.opsin import parse_names
 
 # A sugar is drawn as a ring or as a chain.
-_SUGAR = re.compile(r"ose|osamin|uron|neuramin|osul", re.IGNORECASE)
+SUGAR = re.compile(r"ose|osamin|uron|neuramin|osul", re.IGNORECASE)
+_SYLLABLE = re.compile(r"[a-z]{4}", re.IGNORECASE)
 _LOCANT = re.compile(r"\d['a-z]?[-,)]", re.IGNORECASE)
 
 
@@ -62,7 +63,7 @@ class Readings:
 
     def read(self, names: Iterable[str]) -> None:
         """Parse names, all at once. Any other name is UNREAD."""
-        new = [name for name in dict.fromkeys(names) if name not in self._readings]
+        new = [name for name in dict.fromkeys(names) if name not in self._readings and _SYLLABLE.search(name)]
         for name, parsed in zip(new, parse_names(map(plain, new)), strict=True):
             molecule = self.describe(parsed.smiles) if parsed else None
             self._readings[name] = _Reading(molecule, *parsed[1:]) if parsed and molecule else None
@@ -98,7 +99,7 @@ def _by_stereo(read: Molecule, molecule: Molecule) -> Verdict:
 
 def _by_frame(name: str, read: Molecule, molecule: Molecule) -> Verdict:
     is_isomer = read.formula == molecule.formula
-    if is_isomer and _SUGAR.search(name):
+    if is_isomer and SUGAR.search(name):
         return Verdict.FITS
     named, drawn = Chem.MolFromSmiles(read.smiles), Chem.MolFromSmiles(molecule.smiles)
     if _frame(named) != _frame(drawn):

@@ -7,19 +7,21 @@ from itertools import chain
 from hanpane.documents import Identity
 from hanpane.indexing.audit import Audit
 from hanpane.indexing.checks import check_records
+from hanpane.indexing.hydrates import move_dry_names
 from hanpane.indexing.join import Heading, Structure, join_structures
 from hanpane.indexing.kinds import Kinds
 from hanpane.indexing.ranks import Claims, Offer, Rank, heading_names
 from hanpane.indexing.readings import Readings, Verdict, has_locant, is_charged
 from hanpane.indexing.records import CURATED, Compound, cas_number, key_of
 from hanpane.indexing.sieve import STEREO_MARK, are_isomers
+from hanpane.indexing.titles import preferred_name
 from hanpane.linking.keys import plain
 from hanpane.linking.molecules import parent_of
 from hanpane.linking.plurals import is_plural
 from hanpane.linking.variants import Relation, salt_parents, variants
 
-_SCREENING_CODE = re.compile(r"LSM-\d+")
-_LONGEST_HANDY_NAME = 40
+_PLANT_PART = re.compile(r" (?:leaf|root|seed|flower|fruit|bark|pollen|whole|top)$", re.IGNORECASE)
+_ANOMER = re.compile(r"(?:alpha|beta)-[DL]-")
 
 
 class Resolver:
@@ -33,11 +35,11 @@ class Resolver:
         self.by_inchikey: dict[str, Structure] = {}
         for structure in filter(lambda structure: structure.inchikey, self.structures):
             self.by_inchikey.setdefault(structure.inchikey, structure)
-        for structure in self.structures:
-            if (molecule := structure.molecule) and ("." in molecule.smiles or is_charged(molecule)):
-                parent = parent_of(molecule.smiles)
-                structure.parent = self.by_inchikey.get(parent.inchikey) if parent else None
+        self._give_parents(self.structures)
         self.names = Audit(records, self._readings, self._kinds).names(self.structures)
+        self._dry_keys = move_dry_names(self.names, self.by_inchikey, self._readings)
+        self._give_parents([*self.names][len(self.structures) :])
+        self.structures = [*self.names]
         self.headings = [Heading(record) for record in records if record.source == "mesh" and record.kind != "other"]
         self._structure_claims: Claims[Structure] = Claims()
         self._heading_claims: Claims[Heading] = Claims()
@@ -56,11 +58,18 @@ class Resolver:
         self._readings.read(name for heading in self.headings if heading.structure for name in heading.record.names)
         for heading in self.headings:
             for offer in heading_names(heading):
-                yield offer, self._identity(heading, self._under_heading(offer, heading))
+                structure = self._under_heading(offer, heading)
+                molecule = structure.molecule if structure else None
+                verdict = self._readings.verdict(offer.name, molecule)
+                if not molecule or not self._kinds.is_wider(offer.name, molecule, verdict):
+                    yield offer, self._identity(heading, structure)
+                elif offer.rank is Rank.HEADING or not self._kinds.leaves_isomer_open(offer.name, verdict):
+                    yield offer, self._identity(heading, None)
         for structure, offers in self.names.items():
             found = self.identity(structure)
-            # The FDA also lists plants, tissues and foods.
-            if found.inchikey or not all(id.startswith("UNII:") for id in found.ids):
+            # The FDA and DrugBank also list plants, tissues and foods.
+            is_natural = all(id.startswith("UNII:") for id in found.ids) or _PLANT_PART.search(found.name)
+            if found.inchikey or not is_natural:
                 for offer in offers:
                     is_own = offer.source in CURATED and offer.rank is Rank.TITLE
                     exact = None if is_own else self._spelt_out(offer.name)
@@ -86,6 +95,12 @@ class Resolver:
             yield from ((id, found) for id in found.ids[len(found.mesh) :])
         yield from ((heading.record.id, self._identity(heading, heading.structure)) for heading in self.headings)
 
+    def _give_parents(self, structures: Sequence[Structure]) -> None:
+        for structure in structures:
+            if (molecule := structure.molecule) and ("." in molecule.smiles or is_charged(molecule)):
+                parent = parent_of(molecule.smiles)
+                structure.parent = self.by_inchikey.get(parent.inchikey) if parent else None
+
     def _spelt_out(self, name: str) -> Structure | None:
         """The structure that a systematic name spells out, if a source has it."""
         read = self._readings.molecule(name) if has_locant(name) else None
@@ -103,12 +118,12 @@ class Resolver:
         if offer.rank is not Rank.ENTRY_TERM:
             held = [rival for rival in self._structure_claims.rivals(key) if rival.heading is heading]
             return titled or (own if own in held else held[0] if len(held) == 1 else None)
-        if titled and titled.is_specific and titled.heading is heading and len(key) > 4:
+        if titled and titled.is_specific and (titled.heading is heading or key in self._dry_keys) and len(key) > 4:
             return titled
         if own is None or own in self._structure_claims.rivals(key):
             return own
         verdict = self._readings.verdict(name, own.molecule)
-        is_other = verdict in (Verdict.CONFLICT, Verdict.FINER) and has_locant(name)
+        is_other = verdict in (Verdict.CONFLICT, Verdict.FINER) and (has_locant(name) or _ANOMER.search(name))
         is_salt = any(salt_parents(name)) and own.molecule is not None and "." not in own.molecule.smiles
         if is_other or is_salt or (STEREO_MARK.match(name) and verdict not in (Verdict.SAME, Verdict.FITS)):
             listed = self._structure_claims.sole(key)
@@ -117,12 +132,13 @@ class Resolver:
 
     def _pair_headings(self) -> None:
         by_id = {id: structure for structure in self.structures for id in _own_ids(structure)}
-        by_id |= {record.id: structure for structure in self.structures for record in structure.records}
+        by_id |= {record.id: structure for structure in self.structures for record in structure.records if record.id}
         self._readings.read(heading.record.names[0] for heading in self.headings if self.by_inchikey)
-        for heading in self.headings:
+        namesakes = {heading: self._namesake(heading) for heading in self.headings}
+        taken = set(namesakes.values())
+        for heading, structure in namesakes.items():
             record, name = heading.record, heading.record.names[0]
             key = key_of(name)
-            structure = self._structure_claims.sole(key, Rank.PUBCHEM_TITLE if len(key) > 3 else Rank.TITLE)
             is_polymer = (record.is_polymer or self._kinds.is_polymer(name)) and not self._readings.molecule(name)
             if is_polymer or is_plural(name):
                 # A class or polymer has no structure, whichever of its members is referred to it.
@@ -136,20 +152,32 @@ class Resolver:
                     (by_id.get(id) for id in record.references if not id.startswith("CID:")),
                     (self._titled_by_entry_term(heading) if len(key) > 4 else None,),
                 )
-                fitting = (found for found in candidates if found and found.is_specific and self._fits(heading, found))
+                fitting = (found for found in candidates if found and self._fits(heading, found, found in taken))
                 structure = next(fitting, structure)
-            if cid and cid not in by_id and not (structure and structure.cid):
+            # A descriptor that no source can draw, such as "Coal", is no compound, whatever PubChem refers to it.
+            is_compound = record.id[5] == "C" or (structure and structure.is_specific)
+            if cid and is_compound and cid not in by_id and not (structure and structure.cid):
                 structure = by_id[cid] = structure or Structure()
                 structure.cid = cid
             heading.structure = None if structure and _are_isomers(heading, structure) else structure
 
-    def _fits(self, heading: Heading, structure: Structure) -> bool:
+    def _namesake(self, heading: Heading) -> Structure | None:
+        key = key_of(heading.record.names[0])
+        return self._structure_claims.sole(key, Rank.PUBCHEM_TITLE if len(key) > 3 else Rank.TITLE)
+
+    def _fits(self, heading: Heading, structure: Structure, is_taken: bool) -> bool:
         """Whether a heading's own name allows a structure that only a cross-reference or a synonym gives it."""
         name = heading.record.names[0]
         verdict = self._readings.verdict(name, structure.molecule)
+        # MeSH has one record for a compound, so "paraform" is not formaldehyde, which has its own.
+        is_another = is_taken and heading.record.id[5] == "C" and verdict not in (Verdict.SAME, Verdict.FITS)
+        if is_another or not structure.is_specific or self._kinds.leaves_isomer_open(name, verdict):
+            return False
         if _are_isomers(heading, structure) or (verdict in (Verdict.CONFLICT, Verdict.FINER) and has_locant(name)):
             return False
-        is_listed = structure in self._structure_claims.rivals(key_of(name))
+        # The descriptor "Bromosuccinimide" says which isomer it is in an entry term.
+        names = heading.record.names if heading.record.id[5] == "D" and verdict is Verdict.AMBIGUOUS else [name]
+        is_listed = any(structure in self._structure_claims.rivals(key_of(name)) for name in names)
         return is_listed or verdict not in (Verdict.CONFLICT, Verdict.AMBIGUOUS)
 
     def _titled_by_entry_term(self, heading: Heading) -> Structure | None:
@@ -169,8 +197,9 @@ class Resolver:
                 (owners.get(structure), referrers.get(structure.cid)),
                 self._headings_of_synonyms(structure),
             )
-            fitting = (heading for heading in candidates if heading and not _are_isomers(heading, structure))
-            structure.heading = next(fitting, None)
+            structure.heading = next(
+                (heading for heading in candidates if heading and self._covers(heading, structure)), None
+            )
         for structure in self.structures:
             if not structure.heading and structure.parent:
                 structure.heading = structure.parent.heading
@@ -185,6 +214,12 @@ class Resolver:
         for heading in self.headings:
             if heading.structure and not heading.structure.records:
                 heading.structure.heading = heading
+
+    def _covers(self, heading: Heading, structure: Structure) -> bool:
+        """PubChem refers a monomer to its polymer's heading."""
+        is_monomer = structure.molecule and heading.structure is not structure
+        is_monomer = is_monomer and self._kinds.is_polymer(heading.record.names[0])
+        return not is_monomer and not _are_isomers(heading, structure)
 
     def _headings_of_synonyms(self, structure: Structure) -> Iterator[Heading]:
         if any(map(STEREO_MARK.search, _titles(structure))):
@@ -204,7 +239,7 @@ class Resolver:
                 ids += [id for id in numbers if self._structure_claims.sole(key_of(id[4:])) is structure][:1]
             smiles, _, formula = (structure and structure.molecule) or (None, None, None)
             inchikey = (structure.inchikey if structure else "") or None
-            found = Identity(tuple(ids), _preferred_name(heading, structure), inchikey, smiles, formula)
+            found = Identity(tuple(ids), preferred_name(heading, structure), inchikey, smiles, formula)
             self._identities[heading, structure] = found
         return self._identities[heading, structure]
 
@@ -227,14 +262,3 @@ def _own_ids(structure: Structure) -> list[str]:
     records = [record for source in ("chebi", "drugbank", "unii", "dsstox") for record in structure.named_by(source)]
     numbers = [record.cas for record in records + structure.named_by("pubchem") if cas_number(record.cas)]
     return [*filter(None, [structure.cid]), *(record.id for record in records), *(f"CAS:{cas}" for cas in numbers)]
-
-
-def _preferred_name(heading: Heading | None, structure: Structure | None) -> str:
-    titles = structure.titles if structure else []
-    if heading and (heading.structure is structure or not titles):
-        # A descriptor has the usual name; a supplementary record often has a systematic one.
-        curated = sum(record.source in CURATED for record in structure.records) if structure else 0
-        titles.insert(0 if heading.record.id[5] == "D" else curated, heading.record.names[0])
-    return min(
-        titles, key=lambda title: len(title) > _LONGEST_HANDY_NAME or bool(_SCREENING_CODE.fullmatch(title)), default=""
-    )

@@ -8,11 +8,12 @@ from functools import lru_cache
 from hanpane.indexing.records import Compound
 
 STEREO_MARK = re.compile(r"\((?:\d*[ersz],?)+\)-|\([+-]\)-|^(?:[dlr]|cis|trans)-", re.IGNORECASE)
+ONE_CENTRE = re.compile(r"\(\d*[RS]\)-")
 
 # A compound's names come in order of how many depositors give them. Far down, only a long name is safe.
 _EARLY, _LATE, _LONG_NAME = 6, 25, 16
 # Catalogue prose and the inverted names of indexes, such as "phenol, 2-chloro-", which no running text uses.
-_NOT_IN_TEXT = re.compile(r"[a-z)], |;| \[[a-z]|%|.{150}|^wurcs")
+_NOT_IN_TEXT = re.compile(r"[a-z)], |;| \[[a-z]|%|=|.{150}|^wurcs")
 # A longer synonym of a structure is systematic, and OPSIN reads it where it occurs.
 _LONGEST_SYNONYM = 60
 # Plurals, adjectives and substituents, which depositors hang on one member of the class.
@@ -37,7 +38,7 @@ class SynonymSieve:
             if is_class or (record.kind == "other" and record.id.startswith("MESH:D")):
                 self._common_words.update(filter(str.isalpha, title.replace(",", "").split()))
             elif record.source == "pubchem" and (locants := re.findall(r"\d+", title)):
-                isomers[_unmarked(title)].add(tuple(sorted(locants)))
+                isomers[unmarked(title)].add(tuple(sorted(locants)))
         # Such as "trimethoxybenzene", which is no more one of its isomers than another.
         self._unplaced = {name for name, locants in isomers.items() if len(locants) > 1}
 
@@ -68,13 +69,13 @@ class SynonymSieve:
 
 
 @lru_cache(8)
-def _unmarked(name: str) -> str:
+def unmarked(name: str) -> str:
     return _MARKS_AND_GAPS.sub("", name)
 
 
 def are_isomers(name: str, other: str) -> bool:
     """Whether two lower-case names are the same but for their locants or stereo marks."""
-    if _unmarked(name) != _unmarked(other):
+    if unmarked(name) != unmarked(other):
         return False
     pairs = ((sorted(re.findall(mark, name)), sorted(re.findall(mark, other))) for mark in _MARKS)
     return any(ours and theirs and ours != theirs for ours, theirs in pairs)

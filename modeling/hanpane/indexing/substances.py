@@ -45,6 +45,6 @@ def read_reagents(source: Source) -> Iterator[Compound]:
 
 
 def read_words(source: Source) -> Iterator[Compound]:
-    """A spelling dictionary, one word a line. Those in lower case are ordinary words."""
-    words = [word for word in map(str.strip, source.lines()) if word.isalpha() and word.islower()]
+    """A spelling dictionary, one word a line. Those in lower case are ordinary words, the rest proper names."""
+    words = [word for word in map(str.strip, source.lines()) if word.isalpha() and (word.islower() or word.istitle())]
     yield Compound("words", "WORDS", words, kind="other")

@@ -29,6 +29,7 @@ def make_table(records: Sequence[Compound]) -> tuple[Table, Counter[str]]:
     table |= composition_table((resolver.identity(structure), len(resolver.names[structure])) for structure in drawn)
     table |= _elements(resolver)
     table |= short_names.reagents(resolver, table)
+    table |= short_names.brands(resolver, table)
     _apply_conventions(table)
     own = _settled(_own_claims(record for record in records if record.source == "list"))
     table |= own
@@ -60,7 +61,7 @@ def _apply_conventions(table: Table) -> None:
 
 def _elements(resolver: Resolver) -> Table:
     """An element's name is the neutral element as it occurs, and its symbol the atom."""
-    table = {}
+    table: Table = {}
     for symbol, name in ELEMENTS.items():
         for written, smiles in ((name, ELEMENT_SMILES[name]), (symbol, f"[{symbol}]")):
             if found := resolver.element(name, smiles):
