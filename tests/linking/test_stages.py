@@ -102,6 +102,9 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "took «RuCl3»·xH2O",
         "oral «DMF» in patients with sclerosis",
         "a «hexamethylene» group",
+        "injections of «aflibercept»",
+        "levels of «NO»<sub>2</sub> rose",
+        "levels of «CO»$_2$ rose",
         "from the «allylic alcohol» (II)",
     ],
 )
@@ -177,6 +180,8 @@ def test_two_letter_forms_of_compounds_are_reported(linked):
 @pytest.mark.parametrize(
     ("text", "formulas"),
     [
+        ("She was started on Abilify, and ABILIFY helped.", ["C23H27Cl2N3O2"] * 2),
+        ("By Islam Sarkar, Tanzina Afrin, with a Multifuge X1R", []),
         ("Extended Release tablets from Austin", []),
         ("The wafer was etched with HF.", ["FH"]),
         ("Patients admitted with HF.", []),

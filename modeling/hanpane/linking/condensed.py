@@ -69,7 +69,8 @@ def _spread(items: Sequence[Item]) -> Sequence[Item]:
 
 def is_link(items: Sequence[Item]) -> bool:
     """Whether the items can also be a piece from the middle of a chain, as OCH2 and NHCO can."""
-    units = _units(items)
+    with rdBase.BlockLogs():
+        units = _units(items)
     return bool(units) and not _end(units[0]) and _chain([_OPEN_END, *units, _OPEN_END]) is not None
 
 
@@ -102,6 +103,8 @@ def _units(items: Sequence[Item]) -> list[str]:
 
 def _substituent(units: list[str], *, leading: bool) -> str | None:
     """A substituent's SMILES, from the atom that bonds. At the left of a formula, that atom is usually the last."""
+    if units == ["H"]:
+        return "[H]"
     readings = [[_OPEN_END, *units], [*units, _OPEN_END]]
     for reading in reversed(readings) if leading else readings:
         if (smiles := _chain(reading)) and (molecule := Chem.MolFromSmiles(smiles)):

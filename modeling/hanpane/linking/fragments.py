@@ -20,7 +20,7 @@ _SPACE = r"(?:[^\S\n\t]|(?<=[^\n]{30})\n(?=[a-z]))"
 # These are matched against the text before a span, and end where it starts.
 _JOINED_BEFORE = re.compile(
     rf"(?:(?:{_LOCANT}|{_SUBSTITUENT}|\d{DASH}yl"
-    rf"|[\w+−±-][)\]}}]){DASH}\n?|[a-z][)\]}}]|\d[HC]\]|\b(?:poly|bis|tris)[(\[]|[a-z]{{2}})\Z",
+    rf"|[\w+−±-][)\]}}]){DASH}\n?|[a-z][)\]}}]|\d[HC]\]|\b(?:poly|bis|tris)[(\[]|[a-z]{{2}}|</sub>)\Z",
     re.IGNORECASE,
 )
 _WORD_BEFORE = re.compile(
@@ -38,7 +38,7 @@ _JOINED_AFTER = re.compile(
     rf"|[(\[{{]|[NOS]['′]?[,-]|d\d|(?:di|tri)?(?:yl|one|ol|amide|amine|oxide)\b)"
     r"|[(\[{](?:\d+(?:[,.]\d+)*[-\]]|[a-z]\]|[a-z]+yl)|[a-z]{2}|(?<=[A-Za-z]{4}[enmr])-\d{1,3}m?\b"
     r"|(?:(?<=[A-Z]{2})|(?<=\b[A-Z][a-z])\d?)[+⁺](?![\w(\[])"
-    r"|(?<=[ACGTU][DM]P)-[a-z]+(?:ose|ic acid|amine|choline)\b"
+    r"|<sub>|<sup>\d?[-+−]|\$?_\{?\d|(?<=[ACGTU][DM]P)-[a-z]+(?:ose|ic acid|amine|choline)\b"
 )
 _FUNCTION_AFTER = re.compile(
     rf"{_SPACE}(?:acid|{_COUNT}(?:ester|ether|amide|oxime|hydrazone|acetal|anhydride"
@@ -76,7 +76,8 @@ _ANION_STEM = (
 )
 _ANION_STEM += "|stear|benz|succin|male|fumar|syl|trifl|pamo|propion|valer|butyr|alumin|titan|mangan|chrom|selen|arsen"
 _ION_AFTER = re.compile(
-    rf"{_SPACE}(?:\([IV]+\) )?(?:(?=[\w,()-]*?(?:{_ANION_STEM}))[\w,()-]*(?:[ai]te|ide)|{_COUNT}{_METAL})\b(?: salt\b)?"
+    rf"{_SPACE}(?:\([IV]+\) )?(?:(?=[\w,()-]*?(?:{_ANION_STEM}))[\w,()-]*(?:[ai]te|ide)|{_COUNT}{_METAL})\b"
+    r"(?![ -](?:channel|antagonist|level|concentration|excretion|current))(?: salt\b)?"
 )
 _GROUP_END = re.compile(rf"(?:{_SUBSTITUENT}|{DASH}yl)\Z", re.IGNORECASE)
 _NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")

@@ -14,6 +14,8 @@ _SHORTEST_BRAND = 5
 # "etched with HF", "48% HF". A patient with HF has heart failure.
 _CAPITALS_ALONE = ("HF", "HI", "HCN", "KF", "KI", "KOH")
 _APPLIED = re.compile(r"(?:(?:ed|ing) (?:with|in)|aqueous|dilute|concentrated|\d ?(?:%|m?M|N)) \Z")
+_FIRST_NAME = re.compile(r"[a-z,] [A-Z](?:[a-z]+|\.) \Z")
+_NO_DRUG_AFTER = re.compile(r" (?:[A-Z]+\d|et al)|,? [A-Z]\.[ ,;]|,? (?:Inc|Ltd|Corp|GmbH)")
 _SHORT_BEFORE = re.compile(r"(?<!\S)(?=[a-z\d]*[A-Z][a-z\d]*[A-Z])[A-Za-z\d]{3,9}\Z")
 
 
@@ -21,7 +23,8 @@ def add_missed_names(linker: Linker, type: str | None, document: Document) -> Do
     """Tag drugs' brands, formulas of capitals alone where they are applied, and reagents that are weighed out."""
     text = document.text
     words = set(_CAPITALISED.findall(text))
-    found = [*find_uses(text, [word for word in words if len(word) >= _SHORTEST_BRAND and linker.is_brand(word)])]
+    brands = [word for word in words if len(word) >= _SHORTEST_BRAND and linker.is_brand(word)]
+    found = [use for use in find_uses(text, brands) if not _is_other_name(text, *use)]
     if not words.isdisjoint(_CAPITALS_ALONE):
         found += _applied_formulas(linker, document)
     found += _weighed_reagents(linker, text)
@@ -32,6 +35,12 @@ def add_missed_names(linker: Linker, type: str | None, document: Document) -> Do
             document, (Mention(at, at + len(name), name, type, 1.0) for at, name in found if name not in defined)
         )
     return document
+
+
+def _is_other_name(text: str, start: int, word: str) -> bool:
+    """A surname or a machine's name may be an old brand too."""
+    is_surname = word.istitle() and _FIRST_NAME.search(text, max(0, start - 20), start)
+    return bool(is_surname or _NO_DRUG_AFTER.match(text, start + len(word)))
 
 
 def _applied_formulas(linker: Linker, document: Document) -> list[tuple[int, str]]:

@@ -62,7 +62,9 @@ def as_racemate(smiles: str) -> str:
 
 def ring_marks(smiles: str) -> set[str]:
     """The descriptors "r" and "s" that the molecule's centres have."""
-    centres = Chem.FindMolChiralCenters(molecule, useLegacyImplementation=False) if (molecule := _read(smiles)) else ()
+    with rdBase.BlockLogs():
+        molecule = _read(smiles)
+    centres = Chem.FindMolChiralCenters(molecule, useLegacyImplementation=False) if molecule else ()
     return {mark for _, mark in centres if mark.islower()}
 
 

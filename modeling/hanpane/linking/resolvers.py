@@ -24,6 +24,8 @@ _CLOSED_ESTER = re.compile(
 )
 _LOCANT = re.compile(r"\d[,')\]-].*[A-Za-z]{4}")
 _SYSTEMATIC = re.compile(r"^[DLNOS]-[a-z]|ium [a-z]+(?:[ai]te|ide)$")
+# A structure that a source gives to an antibody or a receptor's fusion protein is some other compound's.
+_PROTEIN_STEMS = ("mab", "cept")
 # Each of these elements has two usual states, and the name does not say which.
 _EITHER_STATE = re.compile(
     r"(?:iron|copper|tin|mercury|chromium) (?:oxide|sulfide|chloride|bromide|fluoride)"
@@ -49,6 +51,8 @@ def _listed(name: str, sources: Sources) -> Identity | None:
         name = f"{ester[1]} {ester[2]}"
     if not (found := sources.named(name)) or _may_gain_structure(name, found):
         return None
+    if found.smiles and found.name.endswith(_PROTEIN_STEMS):
+        return Identity(found.mesh, found.name) if found.mesh else None
     if found.smiles and (_EITHER_STATE.fullmatch(name) or _is_plural_of_compound(name, found, sources)):
         return Identity(found.mesh, name, evidence="parent") if found.mesh else None
     # The index does not see letter case in a long name, and its sources file a sum formula under one isomer.

@@ -39,7 +39,7 @@ _PART_AFTER = re.compile(
     r"|portions?|fragments?|frameworks?|pharmacophores?|alkaloids"
     r"|zipper|tag(?:s|ged)?|[Ll]akes?)\b"
     # An enzyme's name, a polymer's monomers, or a residue's number.
-    r"|(?:-\w+)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
+    r"|(?:-\w+| amino)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
     r"|(?:[-/]\w+(?: \w+ate)?){1,8} (?:(?:co|ter)?polymer|rubber|resin)s?\b|(?<=\b[A-Z][a-z]{2})(?:\d|\(\d| receptor)"
 )
 # These elements are molecules by themselves, and carbon is a solid, but their atoms are meant.

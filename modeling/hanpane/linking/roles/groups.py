@@ -21,7 +21,9 @@ _LINKING_GROUP_AFTER = re.compile(r" (?:group|linker|unit|bridge|moiet|chain|spa
 
 def _group(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
     if not identity.smiles:
-        is_right = identity.name.endswith("group") or (identity.mesh and not identity.name.endswith("Radical"))
+        is_right = identity.name.endswith("group") or (
+            identity.mesh and not identity.name.endswith(("Radical", "inos"))
+        )
     else:  # Biphenyl and fentanyl are molecules.
         is_right = not (is_small(identity, 4) or _RADICAL.search(identity.smiles) or is_ion(identity))
     return None if is_right or (identity.mesh and setting.text.startswith(" radical", mention.end)) else Role.NONE
@@ -46,5 +48,5 @@ def rules_for(name: str, identity: Identity) -> Rules:
     return [
         (_group, is_word and _GROUP_NAME.search(name, max(0, len(name) - 14))),
         (_substituent, is_word and identity.is_specific and is_small(identity, 10 if name.isalpha() else 7)),
-        (_linking_group, name.endswith("ylene") and identity.smiles),
+        (_linking_group, name.endswith("ylene") and not identity.name.endswith("group")),
     ]
