@@ -34,9 +34,14 @@ def identify_mentions(
     given = {m.text: identity_of(m) for m in document.mentions if m.evidence == "dictionary"}
     found = lookup(mention.text for mention in document.mentions if mention.text not in given) | given
     glosses = dict(_glosses(document))
-    uses = Counter(mention.text for mention in document.mentions) if glosses else Counter()
+    definitions = list(definitions)
+    uses = Counter(mention.text for mention in document.mentions)
     # A code in a bracket that is never used again is a catalogue number.
-    codes = {name for name in glosses if uses[name] == 1 and not found[name] and _DRUG_CODE.fullmatch(name)}
+    codes = {
+        name
+        for name in (*glosses, *(short for short, _ in definitions))
+        if uses[name] == 1 and not found[name] and _DRUG_CODE.fullmatch(name)
+    }
     defined = _defined((pair for pair in definitions if pair[0] not in codes), glosses, found, lookup)
     found |= defined
     found |= _aliases(glosses, found, defined.keys() | codes)
@@ -99,7 +104,7 @@ def _defined(
         meant = by_definition(sole(meanings[long]) if long in meanings else known[long])
         if meant and meant.formula and not meant.smiles and short in ELEMENTS:
             continue
-        if _is_other_formula(short, meant):
+        if _is_other_formula(short, meant) or _is_miswritten(known.get(long), found.get(short)):
             meant = found.get(short)
         if not meant and ((short in ELEMENTS and short not in glosses) or read_cation(short)):
             meant = found.get(short)
@@ -112,10 +117,17 @@ def _defined(
     return {short: sole(meant) for short, meant in meanings.items()}
 
 
+def _is_miswritten(long: Identity | None, usual: Identity | None) -> bool:
+    """An unlisted isomer of what a short form always means has lost a prime or a locant."""
+    return bool(long and usual and usual.smiles and not long.ids and long.formula == usual.formula)
+
+
 def _is_other_formula(short: str, meant: Identity | None) -> bool:
     """In "hydroperoxide (HO2-)" and "iron oxide (FexOy)", the bracket says more than the name does."""
     if not meant or not meant.formula or "[2H]" in f"{meant.smiles}" or (short.isalpha() and short.isupper()):
         return False
+    if plain(short).endswith(("+", "-")) and meant.formula[-1] not in "+-" and meant.formula[-2:-1] not in ("+", "-"):
+        return True
     formula = sure_formula(plain(short))
     if formula and (formula.has_metal or formula.charge):
         return hill_formula(formula.atoms, formula.charge) != meant.formula

@@ -81,7 +81,7 @@ _SUM = re.compile(r"C\d+(?:[A-Z][a-z]?\d*)+")
 # Pa is a pressure, Ra and (Rb) are substituents, II is a state, and (C) a support.
 _UNCLEAR = re.compile(
     r"(?<![ONS])(?<!NH)Ac(?!\d?(?:O|Cl|Br|N|S))|^MeO\d?$|(?<![ni])Pr(?=.*(?:H|Et|Si))|Y$|^CD\d$"
-    r"|Pa.|.Ra|\(R[a-z]\)|[NO]R[bef]|II|\[[IV]+\]|\(C\)$|[a-z]\d+D$"
+    r"|SiPr|H.*(?<![ni])Pr|Pa.|.Ra|\(R[a-z]\)|[NO]R[bef]|II|\[[IV]+\]|\(C\)$|[a-z]\d+D$"
     # A second metal in brackets, as in Ga(In)As, replaces some of the first.
     rf"|[A-Z][a-z]\((?:{_METAL})\)(?!\d)(?<!Ac\))"
 )

@@ -49,6 +49,7 @@ _WATER_AFTER = re.compile(r" ?(?:[·•∙⋅]| [x×] |\.(?=\S)) ?(?:[\d./½]+|[
 _SALT_AFTER = re.compile(
     rf",?{_SPACE}(?:(?:bis|tris|di|tri|mono|hemi|\d)[ -]?)?"
     rf"(?:TFA|HCl|HBr|Na|K|Li|{_METAL}|[\w,()-]+(?:ate|ide|amine|ic acid|ium)\)?){_SPACE}salt\b(?! of\b)"
+    r"|\. ?[Hh]ydrochloride(?: salt)?(?= \(\d)"
 )
 _ESTER_AFTER = re.compile(
     rf",?{_SPACE}(?:\S*(?:yl[)\]]?|yl{DASH}\S+){DASH}? ?{_COUNT}(?:ester|amide)|{_COUNT}{_METAL} salt)\b(?! of\b)"
@@ -84,7 +85,7 @@ _NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")
 # Quick tests, which spare most mentions the patterns above.
 _WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz", "rated", *")]}-‐‑–")
 _NOTHING_AFTER = re.compile(
-    r"[.;:)]\s|\Z|\)[.,;]|(?:,? |-)[a-z]{2,}+(?<![ai]te|ide|ium|ter|her|cid|ime|[aio]ne|tal|alt|inc|ver"
+    r"[.;:)]\s(?![Hh]ydroc)|\Z|\)[.,;]|(?:,? |-)[a-z]{2,}+(?<![ai]te|ide|ium|ter|her|cid|ime|[aio]ne|tal|alt|inc|ver"
     r"|ose|.yl|.ic|.ol)(?:[,.;)]? (?!salt|ester)|\.\Z)| \([A-Z]{2,6}\)[ ,.](?!salt|\w*(?:ate|ite|ide|ium|ester))"
 )
 _ANYTHING_AFTER = re.compile(

@@ -79,6 +79,9 @@ def identify_formula(name: str, sources: Sources) -> Identity | None:
         return found if is_listed or is_sure or _ORGANIC.search(text) or _BINARY.fullmatch(text) else None
     # What is left of an organic formula that spells no molecule is a piece of one.
     is_binary = len(formula.atoms) == 2 and text.isalnum() and _TWO_COUNTS.search(text) and not formula.charge
+    # Without brackets or a structure to vouch for it, a dash is more often a label's than a charge.
+    if formula.charge < 0 and not name.endswith(")") and "]" not in name:
+        return None
     if is_sure and not formula.charge and _OPEN_ISOMER.search(text) and not _MISREAD.search(name):
         return composition
     is_whole = formula.has_metal or (len(formula.parts) > 1 and is_sure) or (is_binary and not _ORGANIC.search(text))

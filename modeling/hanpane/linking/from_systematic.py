@@ -19,7 +19,8 @@ _NOT_A_COMPOUND = re.compile(
     r"|^(?!di(?!fluoro|chloro)|bis)[a-z]+yl (?:ketone|ether|amide)$|(?:carbon|nitrogen|oxygen|yl hydrogen|yl sulfur)$"
     r"|^hydro(?:xy)?(?:chlor|brom)ide|(?<!yl)(?<!ic)[ -](?:alcohol|aldehyde)$|carboxylic (?:acid )?(?:di|bis)imide"
     # Without locants, OPSIN takes phenylene as ortho. "methylthiooxindole" it reads as a thione.
-    r"|(?<![-iohr])phenylene|^phenylene|ylthioox"
+    r"|(?<![-iohr])phenylene|^phenylene|ylthioox|ylideneacetoacet|^thiosulf(?:oxide|one)"
+    r"|naphth(?:oxaz|othi|imid|ofur|opyr|oselen)"
     # Classes: a group with nothing on its other side, and fused rings that do not say where they are fused.
     r"|^[\dn]-sulf[oi]nyl|yl sulf[oi]nate$|^(?:bis|tris|thiol)-[a-z]+$"
     r"|(?:thieno|furo|pyrido|pyrano|imidazo|(?:pyrr|az)olo)(?:pyr|quin|anthra|indol|benz|thi|tri|imid|naph|chrom)"
@@ -42,6 +43,9 @@ _TWO_SALTS = re.compile(r"ium \w+(?:ide|ate) \w+ium \w+(?:ide|ate)$")
 _OPEN_METAL = re.compile(r"^\[(?:Zn|Mg|Hg|Cd)\]|\[(?:Zn|Mg|Hg|Cd)\](?:\)|$)")
 _RACEMIC = re.compile(r"^(?:cis|trans)?[ -]?(?:\(?rac(?:emic)?\b|\((?:±|\+/?-)\))|(?:RS|SR),\d+[a-z]?'?(?:RS|SR)", re.I)
 _RING_MARK = re.compile(r"\(1([rs]), ?[34]\1\)")
+# Given one locant twice by mistake, OPSIN saturates an aromatic ring's atom.
+_SAYS_SATURATED = re.compile(r"hydro(?!x|chlor)|dien|trien|spiro|cyclo|quinon|\d[a-z]?H|oxo|\bone\b", re.IGNORECASE)
+_DOUBLE_BOND = re.compile(r"[CN)\d]=[CN]")
 _ROTATION = re.compile(r"\([+-]\)")
 
 
@@ -94,6 +98,11 @@ def _identity(name: str, parsed: Parsed, sources: Sources) -> Identity | None:
         smiles = as_racemate(smiles)
     listed = sources.named(spelt)
     found = sources.with_structure(smiles, " ".join(name.split()), listed)
+    if found and found.smiles and len(_DOUBLE_BOND.findall(found.smiles)) > 1 and not _SAYS_SATURATED.search(spelt):
+        from hanpane.linking.molecules import has_broken_arene
+
+        if has_broken_arene(found.smiles):
+            return None
     # A source that gives a key without a structure knows better than OPSIN which skeleton it is.
     return None if found and listed and listed.inchikey and listed.inchikey[:14] != f"{found.inchikey}"[:14] else found
 

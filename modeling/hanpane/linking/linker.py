@@ -22,7 +22,7 @@ _NO_NAME = re.compile(
     # A link of a chain, and products of two or more carbons.
     r"|^(?:CH2|NH|CO|O)(?:CH2|NH)+$|^(?:CH2)+(?:CO|O)$|^C\d\+$"
     # A charge of zero, which would read as a count, and so many protons.
-    r"|[₀-₉]⁰$|^\dH ?\(?\+"
+    r"|[₀-₉]⁰$|^[A-Z][²³]$|^\dH ?\(?\+"
     # Some other paper's label.
     r"|^(?i:cpd|compound|example|intermediate)\.? ?\d{1,3}[a-z]?\)?$"
 )

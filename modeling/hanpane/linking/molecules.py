@@ -12,6 +12,9 @@ from rdkit.Chem.MolStandardize import rdMolStandardize
 from hanpane.linking.keys import hill_formula
 
 _WATER = "O"
+_BROKEN_ARENES = [
+    Chem.MolFromSmarts(f"[CX4H0]1{rest}1") for rest in ("[C,N]=C[C,N]=C[CH2,NH]", "C=[C,N][CH2,NH]C=[C,N]")
+]
 _MAY_CHANGE = re.compile(r"[/\\]|\[(?!N\+\]|O-\]|nH\])")
 _CARBANION = Chem.MolFromSmarts("[#6-;!$(*#*)]")
 # Alkali and alkaline earth metals. A compound of any other metal is not a form of its ligand.
@@ -66,6 +69,12 @@ def ring_marks(smiles: str) -> set[str]:
         molecule = _read(smiles)
     centres = Chem.FindMolChiralCenters(molecule, useLegacyImplementation=False) if molecule else ()
     return {mark for _, mark in centres if mark.islower()}
+
+
+def has_broken_arene(smiles: str) -> bool:
+    """Whether a six-membered ring would be aromatic but for one atom with two substituents."""
+    molecule = _read(smiles)
+    return molecule is not None and any(map(molecule.HasSubstructMatch, _BROKEN_ARENES))
 
 
 def parent_of(smiles: str) -> Molecule | None:

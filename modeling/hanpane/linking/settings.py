@@ -87,6 +87,11 @@ class Setting:
         return bool(re.search(r"\b(?:patients?|placebo|dietary|intake|women|children)\b", self.lowered))
 
     @cached_property
+    def is_about_the_body(self) -> bool:
+        signs = r"drink|drank|consum|abuse|blood|liver|dependen|addict|administ|tobacco|smok|beverage|wine|beer|ethanol"
+        return self.is_clinical or self.is_trial or bool(re.search(signs, self.lowered))
+
+    @cached_property
     def bare_names(self) -> set[str]:
         """The names that stand somewhere without an article."""
         return {m.text for m in self.document.mentions if not self.text.endswith(("he ", " a ", " an "), 0, m.start)}

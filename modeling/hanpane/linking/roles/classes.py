@@ -3,7 +3,7 @@
 import re
 
 from hanpane.documents import Identity, Mention
-from hanpane.linking.elements import ELEMENT_NAMES
+from hanpane.linking.elements import ELEMENT_NAMES, ELEMENTS, NON_METALS
 from hanpane.linking.roles.rule import Role, Rules, follows, is_ion, is_small
 from hanpane.linking.settings import Setting, is_at_the_bench
 
@@ -30,6 +30,9 @@ _DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|crude|resulting|desir
 _ENDS_PHRASE = re.compile(r"[,.;)]| (?:[(\d]|(?:was|is|were|to|in|with|of|and|or|as|having|which|such|from)\b)")
 _INDEFINITE = re.compile(r"\b[Aa]n? \Z")
 _NUMBER_AFTER = re.compile(r" [1-9]\d?(?:\.?\Z|[.,] [A-Za-z]| (?:was|is|as|in \d+ ?%|with)\b)")
+_OTHER_ALCOHOL = re.compile(r" (?:derivative|moiet|preps?\b|swab|wipe|pads?\b|functional)")
+_KIND_AFTER = re.compile(r" (?:antioxidant|compound|component|monomer|ligand|catalyst|surfactant|dye|product|type)\b")
+_LABELLED = ("tritiated ", "labelled ", "labeled ")
 _SERIES_AFTER = re.compile(r" \(?(\d{1,3})[a-z][-–]\1?[a-z]\b")
 _LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
 _PART_AFTER = re.compile(
@@ -59,8 +62,9 @@ _SHARED_PART = re.compile(
     r" (?:rings|moieties|residues|atoms?|units|derivatives|analog(?:ue)?s|substituents)\b"
 )
 _NOT_ATOMIC = frozenset(("hydrogen", "nitrogen", "oxygen", "fluorine", "chlorine", "bromine", "iodine", "carbon"))
+_METALS = [name for symbol, name in ELEMENTS.items() if symbol not in NON_METALS]
 _SHARED_ANION = re.compile(
-    rf"(?:(?:,|,? and|,? or|/) ?(?:{'|'.join(ELEMENT_NAMES)}|ammonium)){{1,8}} (?:\w+(?:ide|[ai]te)|salt)s?\b"
+    rf"(?:(?:,|,? and|,? or|/) ?(?:{'|'.join(_METALS)}|ammonium)){{1,8}} (?:\w+(?:ide|[ai]te)|salt)s?\b"
 )
 _IS_SOLVENT = re.compile(r" (?:is|was) (?:then )?(?:evaporated|removed|distilled|eliminated)| \([\d.]+ ?m[lL]")
 
@@ -82,7 +86,9 @@ def _alcohol_or_ether(mention: Mention, identity: Identity, setting: Setting) ->
     """Each is a class, and the everyday name of one member."""
     is_one_of_many = follows(_DETERMINER, mention, setting) and _ENDS_PHRASE.match(setting.text, mention.end)
     is_chemists = mention.text.lower() == "alcohol" and (
-        is_at_the_bench(setting.text, mention.start) or "ketone" in setting.lowered
+        not setting.is_about_the_body
+        or _OTHER_ALCOHOL.match(setting.text, mention.end)
+        or is_at_the_bench(setting.text, mention.start)
     )
     return Role.NONE if is_one_of_many or is_chemists or _is_called_a_class(mention, setting) else None
 
@@ -95,7 +101,7 @@ def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None
         return (
             None if is_arm or (text.startswith("salt", mention.end + 1) and "." in f"{identity.smiles}") else Role.PART
         )
-    if _SERIES_AFTER.match(text, mention.end):
+    if _SERIES_AFTER.match(text, mention.end) or text.endswith(_LABELLED, 0, mention.start):
         return Role.PART
     if _SHARED_PART.match(text, mention.end) or (name.lower() in ELEMENT_NAMES and _is_combined(mention, setting)):
         return Role.PART
@@ -119,7 +125,8 @@ def _is_one_of_its_class(mention: Mention, setting: Setting) -> bool:
     """Chemists call any phenol "a phenol", and the one in hand "the phenol" or "phenol 3"."""
     text = setting.text
     is_numbered = _NUMBER_AFTER.match(text, mention.end)
-    if not (is_numbered or (_ENDS_PHRASE.match(text, mention.end) and follows(_DETERMINER, mention, setting, 12))):
+    ends_phrase = _ENDS_PHRASE.match(text, mention.end) or _KIND_AFTER.match(text, mention.end)
+    if not (is_numbered or (ends_phrase and follows(_DETERMINER, mention, setting, 12))):
         return False
     plural = setting.lookup(mention.text.lower() + "s")
     if not plural or plural.evidence != "name" or plural.is_specific or _IS_SOLVENT.match(text, mention.end):

@@ -59,7 +59,7 @@ def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | No
 
 _ALSO_GROUPS = frozenset(("CO", "CO2", "NO", "NO2", "SO", "SO2", "SO3", "CS", "Cl", "Br", "NH3", "O2", "N2", "H2"))
 _BOND_BEFORE = re.compile(rf"(?:(?<![a-z]{{2}}){DASH}|[—═=])\Z")
-_BOND_AFTER = re.compile(rf"{DASH}(?![a-z]{{3}}| ?\()|[—═=]")
+_BOND_AFTER = re.compile(rf"{DASH}(?![a-z]{{3}}| ?\()|[—═=]|\.[A-Z]{{3}}")
 _ADDUCT = re.compile(r"\bM ?[+−–-] ?\d?\Z")
 _ASSIGNED = re.compile(r"\d ?H[,;][^()]{0,40}\Z|\d{3}(?:\.\d+)? ?(?:cm\S* ?1 ?)?\((?:\w{1,2}, )?\Z|[δν] ?\(\Z")
 
