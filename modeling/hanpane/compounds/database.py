@@ -18,7 +18,7 @@ _SQL_TYPES = {"string": "VARCHAR", "int64": "BIGINT", "float64": "DOUBLE", "list
 # Past this, DuckDB works in its scratch folder. Each thread needs a share of it.
 _MEMORY = "900MB"
 THREADS = min(os.cpu_count() or 1, 4)
-_ROWS_FETCHED = _FEW = 5_000
+_ROWS_FETCHED, _FEW = 500, 5_000
 # Spark spreads one run's rows, even one document's, over the files of a folder.
 _WITHOUT_PART = r"regexp_replace(filename, '[/\\]part-[0-9][^/\\]*$', '')"
 

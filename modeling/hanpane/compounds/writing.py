@@ -31,6 +31,8 @@ COMPOUND_FORMATS = (*MENTION_FORMATS, "sdf", "html")
 
 _FORMAT_OF_SUFFIX = {"ndjson": "jsonl", "htm": "html", "sd": "sdf"}
 _ROWS_A_GROUP = 20_000
+# Holding a whole group as dicts would double the time, in garbage collection.
+_ROWS_HELD = 500
 
 
 def write_compounds(rows: Iterable[_Row], path: _Target, format: str | None = None) -> None:
@@ -70,9 +72,10 @@ def write_parquet(rows: Iterable[_Row], columns: Mapping[str, str], out: IO[byte
 
     schema = pa.schema({name: pa.list_(pa.string()) if kind == "list" else kind for name, kind in columns.items()})
     rows = iter(rows)
+    batches = (pa.RecordBatch.from_pylist(some, schema) for some in iter(lambda: [*islice(rows, _ROWS_HELD)], []))
     with pq.ParquetWriter(out, schema, compression="zstd") as writer:
-        while batch := list(islice(rows, _ROWS_A_GROUP)):
-            writer.write_table(pa.Table.from_pylist(batch, schema))
+        while group := list(islice(batches, _ROWS_A_GROUP // _ROWS_HELD)):
+            writer.write_table(pa.Table.from_batches(group))
 
 
 def _chosen_format(path: _Target, format: str | None, formats: tuple[str, ...], piped: str) -> str:
