@@ -1,11 +1,12 @@
 """Draw links at random for someone to judge, and count the verdicts.
 
-python benchmarks/linking_audit.py draw patents.jsonl.xz procedures.jsonl.xz --seed 1 > drawn.tsv
+python benchmarks/linking_audit.py draw patents.jsonl.xz procedures.jsonl.xz --seed 3 > drawn.tsv
 python benchmarks/linking_audit.py count benchmarks/linking_audit.tsv
 
 The rules were worked out on the documents at even positions in these files, so links are drawn from the others.
 Each file gives a sample named after it. Rarer kinds of evidence give one more each, from all the files together.
-Fill in `verdict` with "right" or "wrong". The verdicts in linking_audit.tsv are model-labelled.
+Fill in `verdict` with "right" or "wrong".
+The verdicts in linking_audit.tsv are model-labelled, and its rows have no context.
 """
 
 import argparse

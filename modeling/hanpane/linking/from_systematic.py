@@ -20,9 +20,10 @@ _NOT_A_COMPOUND = re.compile(
     r"|^hydro(?:xy)?(?:chlor|brom)ide|(?<!yl)(?<!ic)[ -](?:alcohol|aldehyde)$|carboxylic (?:acid )?(?:di|bis)imide"
     # Without locants, OPSIN takes phenylene as ortho. "methylthiooxindole" it reads as a thione.
     r"|(?<![-iohr])phenylene|^phenylene|ylthioox|ylideneacetoacet|^thiosulf(?:oxide|one)"
+    r"|^[^a-z]+[a-z]+-,|^gamma |ylthio(?:pyr|quin|phen[oy])|phosphino\)palladium|benzo(?:di)?azabor"
     r"|naphth(?:oxaz|othi|imid|ofur|opyr|oselen)"
     # Classes: a group with nothing on its other side, and fused rings that do not say where they are fused.
-    r"|^[\dn]-sulf[oi]nyl|yl sulf[oi]nate$|^(?:bis|tris|thiol)-[a-z]+$"
+    r"|^[\dn]-(?:sulf[oi]nyl|carbonyl)|yl sulf[oi]nate$|^(?:bis|tris|thiol)-[a-z]+$"
     r"|(?:thieno|furo|pyrido|pyrano|imidazo|(?:pyrr|az)olo)(?:pyr|quin|anthra|indol|benz|thi|tri|imid|naph|chrom)"
 )
 # OPSIN takes these metals in their most usual state, but "copper iodide" is CuI, and "iron oxide" any of several.

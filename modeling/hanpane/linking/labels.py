@@ -96,7 +96,11 @@ def _definitions(document: Document) -> Iterator[tuple[Mention, str, int]]:
             group = match.lastindex or 1
             is_systematic = len(mention.text) > 12 and not mention.text.isalpha()
             is_state = match[group][0] in "IV" and not is_systematic
-            if not is_state and (group == 1 or (is_systematic and not _UNIT.fullmatch(match[group]))):
+            if (
+                not is_state
+                and not match[group].endswith("x")
+                and (group == 1 or (is_systematic and not _UNIT.fullmatch(match[group])))
+            ):
                 yield mention, match[group], match.start(group)
         elif (
             text.endswith((": ", " ("), 0, mention.start)

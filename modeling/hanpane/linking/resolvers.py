@@ -24,12 +24,12 @@ _CLOSED_ESTER = re.compile(
 )
 _LOCANT = re.compile(r"\d[,')\]-].*[A-Za-z]{4}")
 _SYSTEMATIC = re.compile(r"^[DLNOS]-[a-z]|ium [a-z]+(?:[ai]te|ide)$")
-# A structure that a source gives to an antibody or a receptor's fusion protein is some other compound's.
-_PROTEIN_STEMS = ("mab", "cept")
+# A structure that a source gives to an antibody or a fusion protein is a piece of it, or some other compound's.
+_PROTEIN = re.compile(r"(?:mab|cept)$|^(?:alb|ef)[a-z]+(?:tide|cog|feron|stim)", re.IGNORECASE)
 # Each of these elements has two usual states, and the name does not say which.
 _EITHER_STATE = re.compile(
     r"(?:iron|copper|tin|mercury|chromium) (?:oxide|sulfide|chloride|bromide|fluoride)"
-    r"|(?:cobalt|manganese|vanadium|lead|uranium|nitrogen|sulfur|phosphorus) oxide",
+    r"|(?:cobalt|manganese|vanadium|lead|uranium|boron|nitrogen|sulfur|phosphorus) oxide",
     re.IGNORECASE,
 )
 _METAL = "|".join(sorted(ELEMENTS.keys() - NON_METALS - {"In", "Am", "Ac", "Pr", "V", "U", "W", "Y"}))
@@ -51,7 +51,7 @@ def _listed(name: str, sources: Sources) -> Identity | None:
         name = f"{ester[1]} {ester[2]}"
     if not (found := sources.named(name)) or _may_gain_structure(name, found):
         return None
-    if found.smiles and found.name.endswith(_PROTEIN_STEMS):
+    if found.smiles and _PROTEIN.search(found.name):
         return Identity(found.mesh, found.name) if found.mesh else None
     if found.smiles and (_EITHER_STATE.fullmatch(name) or _is_plural_of_compound(name, found, sources)):
         return Identity(found.mesh, name, evidence="parent") if found.mesh else None

@@ -94,7 +94,8 @@ class Setting:
     @cached_property
     def bare_names(self) -> set[str]:
         """The names that stand somewhere without an article."""
-        return {m.text for m in self.document.mentions if not self.text.endswith(("he ", " a ", " an "), 0, m.start)}
+        articles = "he ", " a ", " an ", "above ", "resulting ", "crude "
+        return {m.text for m in self.document.mentions if not self.text.endswith(articles, 0, m.start)}
 
     @cached_property
     def symbols(self) -> set[str]:

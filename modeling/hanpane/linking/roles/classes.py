@@ -26,12 +26,13 @@ _CLASS_ADJECTIVES = tuple(
     )
     for gap in " -"
 )
-_DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|crude|resulting|desired|lower|higher) \Z")
+_DETERMINER = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Tt]his|said|above|crude|resulting|desired|lower|higher) \Z")
 _ENDS_PHRASE = re.compile(r"[,.;)]| (?:[(\d]|(?:was|is|were|to|in|with|of|and|or|as|having|which|such|from)\b)")
 _INDEFINITE = re.compile(r"\b[Aa]n? \Z")
 _NUMBER_AFTER = re.compile(r" [1-9]\d?(?:\.?\Z|[.,] [A-Za-z]| (?:was|is|as|in \d+ ?%|with)\b)")
 _OTHER_ALCOHOL = re.compile(r" (?:derivative|moiet|preps?\b|swab|wipe|pads?\b|functional)")
 _KIND_AFTER = re.compile(r" (?:antioxidant|compound|component|monomer|ligand|catalyst|surfactant|dye|product|type)\b")
+_BASED_AFTER = re.compile(r"-(?:based|containing|type|like|fused|substituted|functionali[sz]ed)\b")
 _LABELLED = ("tritiated ", "labelled ", "labeled ")
 _SERIES_AFTER = re.compile(r" \(?(\d{1,3})[a-z][-–]\1?[a-z]\b")
 _LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
@@ -43,7 +44,8 @@ _PART_AFTER = re.compile(
     r"|zipper|tag(?:s|ged)?|[Ll]akes?)\b"
     # An enzyme's name, a polymer's monomers, or a residue's number.
     r"|(?:-\w+| amino)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
-    r"|(?:[-/]\w+(?: \w+ate)?){1,8} (?:(?:co|ter)?polymer|rubber|resin)s?\b|(?<=\b[A-Z][a-z]{2})(?:\d|\(\d| receptor)"
+    r"|(?:[-/]\w+(?: \w+ate)?){0,8} (?:(?:\w*block|random|graft) )?"
+    r"(?:(?:co|ter)?polymer|rubber|resin)s?\b|(?<=\b[A-Z][a-z]{2})(?:\d|\(\d| receptor)"
 )
 # These elements are molecules by themselves, and carbon is a solid, but their atoms are meant.
 _AS_ATOMS = re.compile(
@@ -108,6 +110,8 @@ def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None
     is_parent = name.isalpha() and name[1:].islower() and is_small(identity, 14)
     if not is_parent:
         return None
+    if name.lower() not in ELEMENT_NAMES and _BASED_AFTER.match(text, mention.end):
+        return Role.PART
     is_relative = _LABEL_AFTER.match(text, mention.end) or _is_called_a_class(mention, setting)
     return Role.PART if is_relative or _is_one_of_its_class(mention, setting) else None
 
@@ -126,6 +130,7 @@ def _is_one_of_its_class(mention: Mention, setting: Setting) -> bool:
     text = setting.text
     is_numbered = _NUMBER_AFTER.match(text, mention.end)
     ends_phrase = _ENDS_PHRASE.match(text, mention.end) or _KIND_AFTER.match(text, mention.end)
+    ends_phrase = ends_phrase or text.endswith(("above ", "resulting ", "crude "), 0, mention.start)
     if not (is_numbered or (ends_phrase and follows(_DETERMINER, mention, setting, 12))):
         return False
     plural = setting.lookup(mention.text.lower() + "s")

@@ -58,7 +58,7 @@ def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | No
 
 
 _ALSO_GROUPS = frozenset(("CO", "CO2", "NO", "NO2", "SO", "SO2", "SO3", "CS", "Cl", "Br", "NH3", "O2", "N2", "H2"))
-_BOND_BEFORE = re.compile(rf"(?:(?<![a-z]{{2}}){DASH}|[—═=])\Z")
+_BOND_BEFORE = re.compile(rf"(?:(?<![a-z]{{2}}){DASH}|[—═=]|\bID |[A-Z] {DASH} )\Z")
 _BOND_AFTER = re.compile(rf"{DASH}(?![a-z]{{3}}| ?\()|[—═=]|\.[A-Z]{{3}}")
 _ADDUCT = re.compile(r"\bM ?[+−–-] ?\d?\Z")
 _ASSIGNED = re.compile(r"\d ?H[,;][^()]{0,40}\Z|\d{3}(?:\.\d+)? ?(?:cm\S* ?1 ?)?\((?:\w{1,2}, )?\Z|[δν] ?\(\Z")
@@ -76,7 +76,7 @@ def _bonded(mention: Mention, identity: Identity, setting: Setting) -> Role | No
     if name not in _ALSO_GROUPS and not (identity.evidence == "formula" and (identity.smiles or name[1].isalpha())):
         return None
     if name in _ALSO_GROUPS and (
-        follows(_BOND_BEFORE, mention, setting, 3) or _BOND_AFTER.match(setting.text, mention.end)
+        follows(_BOND_BEFORE, mention, setting, 4) or _BOND_AFTER.match(setting.text, mention.end)
     ):
         return Role.NONE
     return Role.NONE if setting.has_spectra and follows(_ASSIGNED, mention, setting, 48) else None
