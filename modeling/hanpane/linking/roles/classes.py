@@ -129,9 +129,9 @@ def _is_one_of_its_class(mention: Mention, setting: Setting) -> bool:
     """Chemists call any phenol "a phenol", and the one in hand "the phenol" or "phenol 3"."""
     text = setting.text
     is_numbered = _NUMBER_AFTER.match(text, mention.end)
-    ends_phrase = _ENDS_PHRASE.match(text, mention.end) or _KIND_AFTER.match(text, mention.end)
-    ends_phrase = ends_phrase or text.endswith(("above ", "resulting ", "crude "), 0, mention.start)
-    if not (is_numbered or (ends_phrase and follows(_DETERMINER, mention, setting, 12))):
+    is_named_before = text.endswith(("above ", "resulting ", "crude "), 0, mention.start)
+    is_noun = is_named_before or _ENDS_PHRASE.match(text, mention.end) or _KIND_AFTER.match(text, mention.end)
+    if not (is_numbered or (is_noun and follows(_DETERMINER, mention, setting, 12))):
         return False
     plural = setting.lookup(mention.text.lower() + "s")
     if not plural or plural.evidence != "name" or plural.is_specific or _IS_SOLVENT.match(text, mention.end):
