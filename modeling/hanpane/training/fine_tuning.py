@@ -11,7 +11,7 @@ from hanpane.training.recipe import Recipe, Source
 _WINDOWS_A_STEP = 16
 _CHARACTERS_A_WINDOW = 700
 _EPOCHS = 15
-_KEEP = 4.0
+_KEEP = 2.0
 _FEWEST_STEPS, _MOST_STEPS = 250, 10_000
 # Up to this many mentions are learnt in a short, slow run, and a longer one only disturbs other answers.
 _A_HANDFUL, _GENTLE_STEPS, _GENTLE_RATE = 30, 120, 0.001
