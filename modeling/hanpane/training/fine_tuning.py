@@ -11,7 +11,7 @@ from hanpane.training.recipe import Recipe, Source
 _WINDOWS_A_STEP = 16
 _CHARACTERS_A_WINDOW = 700
 _EPOCHS = 15
-_KEEP = 2.0
+_LEAST_KEEP, _MOST_KEEP = 2.0, 4.0  # a longer run drifts further, so it is held harder
 _FEWEST_STEPS, _MOST_STEPS = 250, 10_000
 # Up to this many mentions are learnt in a short, slow run, and a longer one only disturbs other answers.
 _A_HANDFUL, _GENTLE_STEPS, _GENTLE_RATE = 30, 120, 0.001
@@ -54,7 +54,7 @@ def fine_tuning_recipe(
         validation=validation,
         hold_out=0.1 if validation is None and len(documents) >= _DOCUMENTS_FOR_HOLDING_OUT else 0.0,
         start_from=start_from,
-        keep=_KEEP if keeps else 0.0,
+        keep=min(_LEAST_KEEP * max(steps / _FEWEST_STEPS, 1), _MOST_KEEP) if keeps else 0.0,
         model={**({} if start_from else _NEW_MODEL), **model, "word_dropout": 0.1},
         rare_unknown=0.0 if start_from else 0.25,
         precision="auto",
