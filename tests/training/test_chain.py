@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import asdict, replace
 from itertools import pairwise
 from random import Random
 
@@ -8,25 +9,45 @@ import yaml
 from hanpane import Mention, Tagger
 from hanpane.formats import read_documents
 from hanpane.training.ensemble import majority
+from hanpane.training.recipe_file import read_recipe
 
 from .conftest import write_annotated
 from .runs import TRAIN
 
 
+def miniature(name, small_recipe, names):
+    """One of the bundled model's recipes, at the small recipe's sizes and on its data."""
+    path = TRAIN.parent / f"configs/{name}.yaml"
+    data = read_recipe(small_recipe).train[0].paths
+    train = [replace(source, paths=data, except_ids=None) for source in read_recipe(path).train]
+    next(source for source in train if source.labelled_by).paths = ["absent"]
+    return {
+        "extends": [str(path), str(small_recipe)],
+        "train": list(map(asdict, train)),
+        "validation": {"only_ids": None},
+        "test": [],
+        "model": {"word_projection_size": 8, "num_hidden_layers": 1},
+        "lexicon": {"synonyms": None, "name_lists": [str(names)]},
+        "training": {"warmup_steps": 0, "lr_scheduler_kwargs": {"num_decay_steps": 30}},
+    }
+
+
 def test_the_whole_chain_in_miniature(small_recipe, tmp_path):
     text = write_annotated(tmp_path / "text.jsonl", 60, seed=2)
     gold = {**yaml.safe_load(small_recipe.read_text())["train"][0], "labelled_by": None}
+    names = tmp_path / "names.txt"
+    names.write_text("folic acid\n")
     files = {
         "teacher": {"extends": str(small_recipe), "train": [gold]},
-        "student": {"extends": "teacher.yaml", "train": [gold, {"paths": "absent", "labelled_by": "others"}]},
+        **{name: miniature(name, small_recipe, names) for name in ("student", "student-polish")},
         "chain": {
             "output_dir": str(tmp_path / "out"),
             "text": [str(text)],
-            "word_vectors": {"size": 8, "threads": 1},
+            "word_vectors": {"size": 6, "threads": 1},
             "language_models": {"hidden_size": 8, "batch_size": 4, "sequence_length": 20, "epochs": 1},
             "teacher": "teacher.yaml",
             "seeds": [1],
-            "student": ["student.yaml"],
+            "student": ["student.yaml", "student-polish.yaml"],
         },
     }
     for name, fields in files.items():
@@ -36,9 +57,9 @@ def test_the_whole_chain_in_miniature(small_recipe, tmp_path):
     assert first.returncode == 0, first.stderr
 
     assert sum(len(d.mentions) for d in read_documents(tmp_path / "out/labelled.jsonl.gz", annotated=True)) > 100
-    (document,) = Tagger(tmp_path / "out/student", runtime="onnx").tag(["We gave folic acid for gout."])
+    (document,) = Tagger(tmp_path / "out/student-polish", runtime="onnx").tag(["We gave folic acid for gout."])
     assert [mention.text for mention in document.mentions] == ["folic acid", "gout"]
-    assert "model-labelled, by the vote" in (tmp_path / "out/student/README.md").read_text()
+    assert "model-labelled, by the vote" in (tmp_path / "out/student-polish/README.md").read_text()
     assert "Making" not in subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
