@@ -58,15 +58,19 @@ def spacy_pipe(link, scratch):
 
     nlp = spacy.blank("en")
     nlp.add_pipe("hanpane", config={"link": link, "threads": 1})
-    return lambda texts: list(nlp.pipe(texts))
+
+    def work(texts):
+        return list(nlp.pipe(texts))
+
+    work.nlp = nlp
+    return work
 
 
-def spacy_tokenizer_alone(link, scratch):
-    """What any spaCy pipeline costs before its first component."""
-    import spacy
-
-    nlp = spacy.blank("en")
-    return lambda texts: list(nlp.pipe(texts))
+def spacy_component(link, scratch):
+    """Without spaCy's tokenizer, which any pipeline runs first."""
+    work = spacy_pipe(link, scratch)
+    work.before = lambda texts: list(map(work.nlp.make_doc, texts))
+    return work
 
 
 def pipeline(link, scratch):
@@ -126,7 +130,7 @@ def on_spark(mentions, scratch):
     return work
 
 
-IN_MEMORY = [tag, tag_in_two_processes, stream, tag_table, datasets_map, spacy_pipe, spacy_tokenizer_alone, pipeline]
+IN_MEMORY = [tag, tag_in_two_processes, stream, tag_table, datasets_map, spacy_pipe, spacy_component, pipeline]
 INTERFACES = {function.__name__: function for function in (*IN_MEMORY, file_to_parquet, spark_files, spark_texts)}
 
 
@@ -143,6 +147,7 @@ def measure(name, args):
     with tempfile.TemporaryDirectory() as scratch:
         work = INTERFACES[name](args.link, Path(scratch))
         work(texts[: args.first_run])
+        timed = getattr(work, "before", list)(timed)
         cpu, wall = cpu_seconds(), time.perf_counter()
         work(timed)
         print(json.dumps([len(timed) / (cpu_seconds() - cpu), len(timed) / (time.perf_counter() - wall)]))

@@ -35,7 +35,7 @@ def children():
 
 
 def test_a_pickle_holds_only_settings_and_tags_the_same(tmp_path, monkeypatch):
-    original = Tagger(threshold=0.9)
+    original = Tagger(link=True)
     stored = pickle.dumps(original)
     assert len(stored) < 1000 and hanpane.DEFAULT_MODEL.encode() not in stored
     monkeypatch.chdir(tmp_path)

@@ -69,7 +69,7 @@ def _annotate(doc: Doc, mentions: list[Mention]) -> Doc:
         for start, end, label, kb_id, span_id in others
         if (after := bisect_right(ends, start)) == len(ends) or mentions[after].start >= end
     ]
-    doc.ents = [*kept, *spans]  # type: ignore[assignment, list-item]
+    doc.set_ents([*kept, *spans])  # type: ignore[list-item]
     for span, mention in zip(spans, mentions, strict=True):
         extensions = span._  # type: ignore[union-attr]
         for name in _EXTENSIONS:
