@@ -24,7 +24,7 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"\d+(\.\d*)?[eE][-+]?\d+$"), list("0123456789"))
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)  # a run's folder may be a date
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)  # a run's folder may be a date
 
 
 def read_recipe(path: str | PathLike[str], overrides: Collection[str] = ()) -> Recipe:

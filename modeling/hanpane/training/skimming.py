@@ -56,7 +56,7 @@ def skim(
 def widened(skimmer: Skimmer, documents: Sequence[Document], lexicon: Lexicon) -> Skimmer | None:
     """The skimmer that also reads all of these mentions wherever they stand, or None if it does not suit them."""
     names = Counter(mention.text for document in documents for mention in document.mentions)
-    passed_over, telling = 0, set()
+    passed_over, telling = 0, set[str]()
     for name, uses in names.items():
         forms, _, _, gaps = lexicon.split(name)
         unread = ~skimmer(forms, np.arange(len(forms)), gaps, np.array([0, len(forms)]))

@@ -41,7 +41,7 @@ class TaggerTrainer(ResumableTrainer):
         return Tagger(finder, threads=1).tag(documents)
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        loss = super().compute_loss(model, inputs, *args, **kwargs)
+        loss: Any = super().compute_loss(model, inputs, *args, **kwargs)
         if self.rehearsal is not None:
             random = Random(f"{self.args.seed} {self.state.global_step} {int(inputs['input_ids'].sum())}")
             with self.accelerator.autocast():
