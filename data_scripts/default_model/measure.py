@@ -46,7 +46,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--model", default=DEFAULT_MODEL)
 parser.add_argument("--sources", type=Path, default="sources")
 parser.add_argument("--names", type=Path, default="data/names", help="what name_lists.py wrote")
-parser.add_argument("--recipe", type=Path, default="examples/configs/student-polish.yaml", help="the model's own")
+parser.add_argument("--recipe", type=Path, default="examples/configs/default.yaml", help="the model's own")
 args = parser.parse_args()
 tagger, structures = Tagger(args.model), args.sources / "structures"
 

@@ -1,11 +1,14 @@
-"""Write the default model's two further lists for the dictionary feature: substances.txt and brands.txt."""
+"""Write the further lists for the dictionary feature: substances.txt, brands.txt and coined-brands.txt.
+
+The last leaves out the brands that are words or names in everyday English too, such as "Triumph" and "Amanda".
+"""
 
 import argparse
 import re
 from collections import Counter
 from pathlib import Path
 
-from tables import rows
+from tables import drug_brands, rows
 
 from hanpane.formats import read_documents
 
@@ -39,6 +42,7 @@ def brands(folder):
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--structures", type=Path, required=True, help="the folder of the UNII, FDA and reagent tables")
 parser.add_argument("--text", required=True, help="labelled text, which shows what the ordinary words are")
+parser.add_argument("--words", type=Path, default="/usr/share/dict/american-english", help="SCOWL's word list")
 parser.add_argument("-o", "--output", type=Path, required=True)
 args = parser.parse_args()
 
@@ -47,3 +51,12 @@ args.output.mkdir(parents=True, exist_ok=True)
 for names in (substances, brands):
     kept = {name for name in names(args.structures) if len(name) > 3 and not ordinary.issuperset(name.lower().split())}
     (args.output / f"{names.__name__}.txt").write_text("".join(f"{name}\n" for name in sorted(kept)), encoding="utf-8")
+
+# The word list has the best-known drugs' brands among its proper names.
+drugs = drug_brands(args.structures, args.output)
+english = {
+    word.upper() for word in args.words.read_text("utf-8").split() if word.islower() or word.upper() not in drugs
+}
+listed = (args.output / "brands.txt").read_text("utf-8").splitlines()
+coined = (name for name in listed if not english.issuperset(name.upper().split()))
+(args.output / "coined-brands.txt").write_text("".join(f"{name}\n" for name in coined), encoding="utf-8")

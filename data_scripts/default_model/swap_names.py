@@ -1,7 +1,7 @@
 """Make sentences with the names that the default model's text lacks, by swapping them into labelled sentences.
 
 They are brands, reagents, inverted and two-part names, names with a label or an amount beside them, and names that
-follow each other on separate lines.
+follow each other on separate lines. Brands that are everyday words go in as no names.
 """
 
 import argparse
@@ -22,15 +22,16 @@ ABSTRACTS = 15_000
 LONGEST_SENTENCE = 300
 TWO_PART = re.compile(r" acid,? .*(?:ester|amide)$|, (?:di)?hydrochloride$")
 INVERTED = re.compile(r"[A-Za-z\d][^ ]*[a-z]( acid)?, [^ ]+-(, [^ ]+ ester|, \(\w+\)-)?|.* acid, [^ ]+ ester")
+SALTS = (" hydrochloride salt", " TFA salt", " HCl salt", ", maleate salt", ", trifluoroacetate salt")
 random = Random(0)
 
 
 def rewritten(sentence, old, name, type, before="", after=""):
-    """The sentence with `before + name + after` in place of one mention, of which the name is the new mention."""
+    """The sentence with `before + name + after` in place of one mention, of which any name is the new mention."""
     start = old.start + len(before)
     shift = len(before + name + after) - len(old.text)
     mentions = [mention for mention in sentence.mentions if mention.end <= old.start]
-    mentions.append(Mention(start, start + len(name), name, type))
+    mentions += [Mention(start, start + len(name), name, type)] if name else []
     mentions += [
         Mention(m.start + shift, m.end + shift, m.text, m.type) for m in sentence.mentions if m.start >= old.end
     ]
@@ -87,7 +88,12 @@ def on_two_lines(first, second):
 def swaps(args):
     structures = args.sources / "structures"
     brands = drug_brands(structures, args.names)
-    shown = sorted(brand for brand in brands if not is_held_out(brand))
+    listed, coined = (
+        set((args.names / f"{name}.txt").read_text("utf-8").upper().splitlines())
+        for name in ("brands", "coined-brands")
+    )
+    shown = sorted(brand for brand in brands & coined if not is_held_out(brand))
+    everyday = sorted(brand for brand in listed - coined if brand.isalpha() and not is_held_out(brand))
     drugs = {row["name"].lower() for row in rows(structures, "drugs") if row["unii"] and row["drugbank_id"] < "DB01600"}
     drugs = {name for name in drugs if len(name) > 7 and " " not in name}
     reagents = [row["abbreviation"] for row in rows(structures, "reagents_written")]
@@ -112,6 +118,15 @@ def swaps(args):
         if TWO_PART.search(mention.text) and mention.type != DOUBTFUL
     ]
 
+    with_proper_names = [
+        (sentence, Mention(*match.span(), match[0], ""))
+        for document in abstracts + patents
+        for sentence in sentences_of(document)
+        if len(sentence.text) < LONGEST_SENTENCE
+        for match in re.finditer(r"(?<=[a-z] )[A-Z][a-z]{4,}(?=[ ,.])", sentence.text)
+        if not any(mention.start < match.end() and match.start() < mention.end for mention in sentence.mentions)
+    ]
+
     pick = random.choice
     for number in range(EACH_KIND):
         yield rewritten(*pick(in_labels), pick([str.upper, str.upper, str.title])(pick(shown)), "TRIVIAL")
@@ -119,10 +134,13 @@ def swaps(args):
         yield rewritten(*pick(as_drugs), brand, "TRIVIAL", after=pick(["", "", "", "®"]))
         sentence, name = pick(systematic)
         yield rewritten(sentence, name, name.text, name.type, after=compound_label())
+        if number % 8 == 0 and name.text.endswith(("ine", "ole", "one", "amide")):
+            yield rewritten(sentence, name, name.text + pick(SALTS), name.type)
         if number % 2:
             yield rewritten(*pick(as_reagents), pick(reagents), "")
             yield rewritten(*pick(pick([systematic, in_prose])), pick(inverted), "SYSTEMATIC")
             yield on_two_lines(pick(in_prose), pick(in_prose))
+            yield rewritten(*pick(with_proper_names), "", "", before=pick(everyday).title())
         else:
             yield rewritten(*pick(systematic), pick(two_part), "SYSTEMATIC")
             sentence, name = pick(in_prose)

@@ -7,7 +7,7 @@ model:
   mention_bias: 0.3
   temperature: 1.8
 lexicon:
-  name_lists: [data/names/substances.txt, data/names/brands.txt]
+  name_lists: [data/names/substances.txt, data/names/coined-brands.txt]
 train:
   - paths: [sources/chemdner/training.abstracts.txt, sources/chemdner/development.abstracts.txt]
     except_ids: examples/configs/chemdner-validation.txt
@@ -40,11 +40,11 @@ train:
     terms: The tables are public domain.
 skim: {reach: 4}
 training:
-  max_steps: 6000
+  max_steps: 7000
   learning_rate: 0.001
   warmup_steps: 200
-  lr_scheduler_kwargs: {num_decay_steps: 5800}
-  eval_steps: 1500
+  lr_scheduler_kwargs: {num_decay_steps: 6800}
+  eval_steps: 3500
   save_steps: 1500
   seed: 8
 test:
