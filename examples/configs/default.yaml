@@ -4,6 +4,7 @@ extends: student-polish.yaml
 output_dir: runs/default
 start_from: runs/student-polish
 model:
+  whole_brackets: true
   mention_bias: 0.3
   temperature: 1.8
 lexicon:

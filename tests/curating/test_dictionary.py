@@ -11,7 +11,10 @@ from hanpane.tagging.stages import make_stages
 
 ASPIRIN, UREA = "BSYNRYMUTXBXSQ-UHFFFAOYSA-N", "XSQUKJJJFZCRTK-UHFFFAOYSA-N"
 SETTINGS = SimpleNamespace(
-    mention_types=("TRIVIAL", "IDENTIFIER", "ABBREVIATION"), abbreviations=True, two_letter_abbreviations=False
+    mention_types=("TRIVIAL", "IDENTIFIER", "ABBREVIATION"),
+    abbreviations=True,
+    two_letter_abbreviations=False,
+    whole_brackets=False,
 )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
+from hanpane.brackets import CLOSING, OPENING, unmatched
 from hanpane.documents import Document, Identity, Mention
 from hanpane.linking import fragments
 from hanpane.linking.elements import ELEMENT_NAMES
@@ -14,8 +15,6 @@ from hanpane.linking.splitting import may_be_several, split_lines, split_names
 
 _Span = tuple[int, int]
 
-_OPENING, _CLOSING = "([{", ")]}"
-_BRACKET = re.compile(r"[()\[\]{}]")
 _REST_OF_WORD = re.compile(rf"(?:[^\s/;]|(?<={fragments.DASH})\s(?!and |or |to ))*")
 _START_OF_WORD = re.compile(rf"(?<![^\s/;])(?:[^\s/;]|(?<={fragments.DASH})\s)*\Z")
 _MOST_WORDS = 4
@@ -97,7 +96,7 @@ def _options(text: str, mention: Mention, own: Identity | None) -> list[_Span]:
 
 def _has_loose_end(name: str) -> bool:
     """The index overlooks a quotation mark or a stray bracket, but it is no part of the name."""
-    return name[0] in '"“' or name[-1] in "”" or (name[-1] in _CLOSING and len(name) - 1 in _unmatched(name)[1])
+    return name[0] in '"“' or name[-1] in "”" or (name[-1] in CLOSING and len(name) - 1 in unmatched(name)[1])
 
 
 def _starts(text: str, mention: Mention, own: Identity | None) -> list[int]:
@@ -106,13 +105,13 @@ def _starts(text: str, mention: Mention, own: Identity | None) -> list[int]:
         earliest = max(0, start - LONGEST_NAME // 4)
         name = text[start : mention.end]
         if fragments.is_joined_before(text, start) or (
-            not own and _unmatched(name)[1] and text[start - 1 : start].strip()
+            not own and unmatched(name)[1] and text[start - 1 : start].strip()
         ):
             word = _START_OF_WORD.search(text, earliest, start)
         elif (
             fragments.has_word_before(text, start, name)
             or fragments.may_follow_base(text, start, name)
-            or (not own and _unmatched(name)[1])
+            or (not own and unmatched(name)[1])
         ):
             word = _START_OF_WORD.search(text, earliest, max(start - 1, 0))
         else:
@@ -128,7 +127,7 @@ def _ends(text: str, mention: Mention) -> list[int]:
     # In "2 N acid", a letter starts no name.
     for _ in range(0 if len(mention.text) == 1 and text.startswith(" acid", end) else _MOST_WORDS):
         name = text[mention.start : end]
-        is_open = ("(" in name or "[" in name or "{" in name) and _unmatched(name)[0]
+        is_open = ("(" in name or "[" in name or "{" in name) and unmatched(name)[0]
         if (
             fragments.is_joined_after(text, end)
             or is_open
@@ -145,31 +144,15 @@ def _ends(text: str, mention: Mention) -> list[int]:
     return ends
 
 
-def _unmatched(name: str) -> tuple[list[int], list[int]]:
-    """Where the brackets are that never close, and those that never opened."""
-    opened: list[int] = []
-    stray = []
-    for bracket in _BRACKET.finditer(name):
-        if bracket[0] in _OPENING:
-            opened.append(bracket.start())
-        elif opened:
-            opened.pop()
-        else:
-            stray.append(bracket.start())
-    return opened, stray
-
-
 def _balanced(text: str, start: int, end: int) -> _Span:
     """Leave out the sentence's own punctuation and brackets at the two ends."""
     while start < end:
-        opened, stray = _unmatched(text[start:end])
+        opened, stray = unmatched(text[start:end])
         if text[end - 1] in ' .,:;"”' or text.endswith(" +", start, end) or end - start - 1 in stray:
             end -= 1
         elif text[start] in '"“' or 0 in opened:
             start += 1
-        elif (
-            text[start] in _OPENING and text[end - 1] in _CLOSING and _unmatched(text[start + 1 : end - 1]) == ([], [])
-        ):
+        elif text[start] in OPENING and text[end - 1] in CLOSING and unmatched(text[start + 1 : end - 1]) == ([], []):
             start, end = start + 1, end - 1
         else:
             break

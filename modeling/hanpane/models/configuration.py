@@ -40,6 +40,7 @@ class WordTaggerConfig(PreTrainedConfig):
         temperature: What Tagger divides a span's log-odds by, to calibrate its confidence.
         abbreviations: Whether Tagger carries a defined abbreviation's status to all its uses.
         two_letter_abbreviations: Whether it does so for those of two letters even where the network doubts them.
+        whole_brackets: Whether Tagger moves the end of a mention that has half of a pair of brackets.
     """
 
     _auto_class = "AutoConfig"  # so that saving copies this code too
@@ -69,6 +70,7 @@ class WordTaggerConfig(PreTrainedConfig):
     temperature: float | int = 1.0
     abbreviations: bool = False
     two_letter_abbreviations: bool = False
+    whole_brackets: bool = False
     pad_token_id: int | None = 0
 
     def __post_init__(self, **kwargs: Any) -> None:

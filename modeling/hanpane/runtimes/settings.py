@@ -19,6 +19,7 @@ class Settings:
     temperature: float
     abbreviations: bool
     two_letter_abbreviations: bool = False
+    whole_brackets: bool = False
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:

@@ -7,6 +7,7 @@ from os import PathLike
 from hanpane.documents import Document
 from hanpane.runtimes.settings import Settings
 from hanpane.tagging.abbreviations import apply_definitions, find_definitions
+from hanpane.tagging.whole_brackets import close_brackets
 
 Stage = Callable[[Document], Document]
 _SHORT_FORM_TYPE = "ABBREVIATION"
@@ -24,7 +25,7 @@ def make_stages(
     """The stages that Tagger's options ask for, in order."""
     link = link or index is not None or dictionary is not None
     own_type = _SHORT_FORM_TYPE if _SHORT_FORM_TYPE in settings.mention_types else None
-    stages: list[Stage] = []
+    stages: list[Stage] = [close_brackets] if settings.whole_brackets else []
     if settings.abbreviations or link:
         stages.append(note_definitions)
     if settings.abbreviations:
