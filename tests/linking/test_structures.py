@@ -5,6 +5,7 @@ import random
 import pytest
 from rdkit import Chem
 
+from hanpane.linking import Linker
 from hanpane.linking.formulas import read_formula
 from hanpane.linking.keys import hill_formula
 from hanpane.linking.molecules import describe
@@ -155,3 +156,20 @@ def test_an_ester_that_lost_its_space_is_no_anion(linker):
 def test_a_known_base_takes_its_acid_and_water(linker):
     salt = linker.lookup("haloperidol dihydrobromide trihydrate")
     assert (salt.inchikey, salt.ids) == (key(linker.lookup("haloperidol").smiles + ".Br.Br.O.O.O"), ("MESH:D006220",))
+
+
+@pytest.mark.parametrize(
+    ("name", "smiles"),
+    [
+        ("o-dichlorobenzene", "Clc1ccccc1Cl"),
+        ("para-phenylenediamine", "Nc1ccc(N)cc1"),
+        ("methyl vinyl ketone", "C=CC(C)=O"),
+        ("hexylene glycol", None),  # OPSIN would read it as the 1,6-diol
+        ("polybutene", None),
+        ("polydextrose", None),
+    ],
+)
+def test_a_listed_name_is_drawn_only_where_it_says_one_molecule(name, smiles):
+    found = Linker().lookup(name)
+    assert found.mesh
+    assert found.inchikey == (smiles and key(smiles))

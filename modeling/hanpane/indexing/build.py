@@ -35,7 +35,7 @@ def build_index(
         encoding: That of the user's own lists.
     """
     check_destination(Path(folder))
-    refuse_overwriting(index_files(Path(folder)), filter(Path.is_file, map(Path, sources)))
+    refuse_overwriting(index_files(Path(folder)), (source for source in sources if Path(source).is_file()))
     records = merge_records(read_records(sources, encoding), min_names)
     table, lost = make_table(records)
     if not table:

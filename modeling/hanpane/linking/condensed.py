@@ -7,11 +7,12 @@ of the chain. A formula that leaves a valence open, or closes too early, has no 
 import re
 from collections.abc import Iterator, Sequence
 
-from rdkit import Chem, rdBase
+from rdkit import Chem
 from rdkit.Chem.MolStandardize import rdMolStandardize
 
 from hanpane.linking.elements import ELEMENTS, NON_METALS
 from hanpane.linking.formulas import GROUPS, Item
+from hanpane.linking.molecules import quiet_rdkit
 
 _VALENCES = {
     **dict.fromkeys(ELEMENTS.keys() - NON_METALS, (2, 3, 4)),
@@ -53,7 +54,7 @@ _MOST_STEPS = 2000
 
 def condensed_structure(items: Sequence[Item]) -> str | None:
     """The SMILES of the whole molecule that the items spell."""
-    with rdBase.BlockLogs():
+    with quiet_rdkit():
         molecule = Chem.MolFromSmiles(_onium_salt(items) or _chain(_units(_spread(items))) or "?")
         if not molecule or molecule.HasSubstructMatch(_MISDRAWN_SALT):
             return None
@@ -69,7 +70,7 @@ def _spread(items: Sequence[Item]) -> Sequence[Item]:
 
 def is_link(items: Sequence[Item]) -> bool:
     """Whether the items can also be a piece from the middle of a chain, as OCH2 and NHCO can."""
-    with rdBase.BlockLogs():
+    with quiet_rdkit():
         units = _units(items)
     return bool(units) and not _end(units[0]) and _chain([_OPEN_END, *units, _OPEN_END]) is not None
 

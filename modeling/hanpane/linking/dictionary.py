@@ -205,8 +205,10 @@ def _identifiers(entry: Entry) -> list[str]:
 
 
 def _check_syntax(smiles: str) -> None:
-    from rdkit import Chem, rdBase
+    from rdkit import Chem
 
-    with rdBase.BlockLogs():
+    from hanpane.linking.molecules import quiet_rdkit
+
+    with quiet_rdkit():
         if " " in smiles or not smiles.isascii() or Chem.MolFromSmiles(smiles, sanitize=False) is None:
             raise Malformed(f"{shown(smiles)} is not a SMILES")

@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from threading import RLock
 from typing import NamedTuple
 
 from rdkit import Chem, rdBase
@@ -11,6 +14,7 @@ from rdkit.Chem.MolStandardize import rdMolStandardize
 
 from hanpane.linking.keys import hill_formula
 
+_LOG_SWITCH = RLock()
 _WATER = "O"
 _BROKEN_ARENES = [
     Chem.MolFromSmarts(f"[CX4H0]1{rest}1") for rest in ("[C,N]=C[C,N]=C[CH2,NH]", "C=[C,N][CH2,NH]C=[C,N]")
@@ -31,6 +35,13 @@ _COUNTER_IONS = (
 )
 
 
+@contextmanager
+def quiet_rdkit() -> Iterator[None]:
+    """RDKit's log has one switch for the whole process, so threads take turns."""
+    with _LOG_SWITCH, rdBase.BlockLogs():
+        yield
+
+
 class Molecule(NamedTuple):
     """A canonical SMILES, with the standard InChIKey and the Hill formula that follow from it."""
 
@@ -41,7 +52,7 @@ class Molecule(NamedTuple):
 
 def describe(smiles: str) -> Molecule | None:
     """None if RDKit cannot read the SMILES, or if it has no InChI, as where a `*` stands for the rest."""
-    with rdBase.BlockLogs():
+    with quiet_rdkit():
         if not (molecule := _read(smiles)):
             return None
         canonical = Chem.MolToSmiles(molecule)
@@ -65,7 +76,7 @@ def as_racemate(smiles: str) -> str:
 
 def ring_marks(smiles: str) -> set[str]:
     """The descriptors "r" and "s" that the molecule's centres have."""
-    with rdBase.BlockLogs():
+    with quiet_rdkit():
         molecule = _read(smiles)
     centres = Chem.FindMolChiralCenters(molecule, useLegacyImplementation=False) if molecule else ()
     return {mark for _, mark in centres if mark.islower()}
@@ -73,7 +84,8 @@ def ring_marks(smiles: str) -> set[str]:
 
 def has_broken_arene(smiles: str) -> bool:
     """Whether a six-membered ring would be aromatic but for one atom with two substituents."""
-    molecule = _read(smiles)
+    with quiet_rdkit():
+        molecule = _read(smiles)
     return molecule is not None and any(map(molecule.HasSubstructMatch, _BROKEN_ARENES))
 
 
@@ -82,7 +94,7 @@ def parent_of(smiles: str) -> Molecule | None:
 
     An inorganic salt or a metal complex only loses its water, and a mixture of two drugs has no parent.
     """
-    with rdBase.BlockLogs():
+    with quiet_rdkit():
         if not (whole := _read(smiles)):
             return None
         parts = {Chem.MolToSmiles(part): part for part in Chem.GetMolFrags(whole, asMols=True)}

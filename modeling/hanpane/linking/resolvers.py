@@ -23,7 +23,10 @@ _CLOSED_ESTER = re.compile(
     re.IGNORECASE,
 )
 _LOCANT = re.compile(r"\d[,')\]-].*[A-Za-z]{4}")
-_SYSTEMATIC = re.compile(r"^[DLNOS]-[a-z]|ium [a-z]+(?:[ai]te|ide)$")
+_SYSTEMATIC = re.compile(
+    r"^(?:[DLNOSomp]|ortho|meta|para)-[a-z]|-[DL]-|ium [a-z]+(?:[ai]te|ide)$"
+    r"|yl (?:(?:fluor|chlor|brom|iod)ide|triflate|[a-z]+yl ketone)$"
+)
 # A structure that a source gives to an antibody or a fusion protein is a piece of it, or some other compound's.
 _PROTEIN = re.compile(r"(?:mab|cept)$|^(?:alb|ef)[a-z]+(?:tide|cog|feron|stim)", re.IGNORECASE)
 # Each of these elements has two usual states, and the name does not say which.
@@ -51,7 +54,7 @@ def _listed(name: str, sources: Sources) -> Identity | None:
         name = f"{ester[1]} {ester[2]}"
     if not (found := sources.named(name)) or _may_gain_structure(name, found):
         return None
-    if found.smiles and _PROTEIN.search(found.name):
+    if found.smiles and (_PROTEIN.search(found.name) or _is_polymer(name, found.smiles, sources)):
         return Identity(found.mesh, found.name) if found.mesh else None
     if found.smiles and (_EITHER_STATE.fullmatch(name) or _is_plural_of_compound(name, found, sources)):
         return Identity(found.mesh, name, evidence="parent") if found.mesh else None
@@ -68,6 +71,11 @@ def _listed(name: str, sources: Sources) -> Identity | None:
 def _may_gain_structure(name: str, found: Identity) -> bool:
     """Whether OPSIN should read a name that the index has without one."""
     return not found.smiles and bool(_LOCANT.search(name) or (found.is_specific and _SYSTEMATIC.search(name)))
+
+
+def _is_polymer(name: str, smiles: str, sources: Sources) -> bool:
+    """Some sources draw a polymer as its monomers. Polydatin and polymyxin B are no polymers."""
+    return name[:4].lower() == "poly" and " " not in name and ("." in smiles or bool(sources.named(name[4:])))
 
 
 def _is_plural_of_compound(name: str, found: Identity, sources: Sources) -> bool:

@@ -103,7 +103,7 @@ class Store:
         for rows in map(self._rows, range(self._block_count if wanted else 0)):
             for row in () if wanted.isdisjoint(rows.replace(b"\n", b"\t").split(b"\t")) else rows.split(b"\n"):
                 identity = self._identity(row)
-                for identifier in {*identity.ids, identity.inchikey} & filed.keys() - found.keys():
+                for identifier in {*identity.ids, identity.inchikey or ""} & filed.keys() - found.keys():
                     sharers[identifier].append(identity)
         # Format 1 does not say whose a shared id is: a parent has fewer parts than its salts, and a shorter name.
         return found | {
