@@ -5,7 +5,6 @@ import random
 import pytest
 from rdkit import Chem
 
-from hanpane.linking import Linker
 from hanpane.linking.formulas import read_formula
 from hanpane.linking.keys import hill_formula
 from hanpane.linking.molecules import describe
@@ -169,7 +168,7 @@ def test_a_known_base_takes_its_acid_and_water(linker):
         ("polydextrose", None),
     ],
 )
-def test_a_listed_name_is_drawn_only_where_it_says_one_molecule(name, smiles):
-    found = Linker().lookup(name)
+def test_a_listed_name_is_drawn_only_where_it_says_one_molecule(linker, name, smiles):
+    found = linker.lookup(name)
     assert found.mesh
     assert found.inchikey == (smiles and key(smiles))
