@@ -5,7 +5,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from .pages import read_page, run_samples
+from hanpane import DEFAULT_MODEL
+from hanpane.formats import read_documents, write_documents
+
+from .pages import ROOT, read_page, run_samples
 
 
 @pytest.mark.parametrize("page", ["interfaces", "tables", "spacy", "transformers", "embeddings"])
@@ -25,3 +28,26 @@ def test_the_lines_for_dask_and_ray(tmp_path, monkeypatch):
         return pickle.loads(pickle.dumps(function))(texts, **fn_kwargs)
 
     assert names["tag_on_ray"](SimpleNamespace(map_batches=map_batches)).to_pylist() == expected
+
+
+def test_the_readmes_samples_run_and_print_what_it_says(tmp_path, monkeypatch, capsys):
+    readme = read_page("../README")
+    run_samples(readme, tmp_path, monkeypatch)
+    printed = capsys.readouterr().out
+    assert "imatinib" in printed
+    assert f"\n# {printed.splitlines()[-1]}\n" in readme
+    assert (tmp_path / "compounds.xlsx").exists()
+
+
+def test_the_samples_on_evaluation_run(tmp_path, monkeypatch):
+    gold = list(read_documents(ROOT / "tests/formats/samples/gold.pubtator", annotated=True))
+    for name in ("gold", "train", "dev", "test"):
+        write_documents(gold, tmp_path / f"{name}.pubtator", "pubtator")
+    for name in ("gold.conll", "theirs.jsonl", "a.jsonl", "b.jsonl"):
+        write_documents(gold, tmp_path / name, name.partition(".")[2])
+    for name in ("runs", "synonyms"):
+        (tmp_path / name).mkdir()
+    for name in ("my-model", "runs/a", "runs/b"):
+        (tmp_path / name).symlink_to(DEFAULT_MODEL)
+    (tmp_path / "synonyms/CID-Synonym-filtered").write_text("23994\tzinc\n")
+    assert run_samples(read_page("evaluation"), tmp_path, monkeypatch)["scores"]
