@@ -5,7 +5,8 @@ import json
 import os
 import sys
 import tempfile
-from itertools import chain, cycle, islice
+from bisect import bisect
+from itertools import accumulate, chain, cycle, islice
 from pathlib import Path
 
 from processes import HANPANE, run, write_jsonl, write_texts
@@ -54,6 +55,23 @@ def start_up(texts, scratch, peers):
     }
 
 
+def kinds(texts, scratch, peers, others=()):
+    """Megabytes of text a second, whole process, on up to 8 MB of each kind of text. Then milliseconds a call."""
+    figures = {}
+    for name, sample in {"abstracts": texts, **{Path(path).name: _texts_of(path) for path in others}}.items():
+        path, size = write_texts(scratch / "kind.jsonl", sample), sum(map(len, sample)) / 1e6
+        figures[name] = size / run(*HANPANE, "tag", path, repeats=3).seconds
+    sentences = write_texts(scratch / "short.jsonl", (text.partition("\n")[0] for text in texts[:2000]))
+    for name, python in (("Tagger", sys.executable), ("spaCy", peers)):
+        figures[f"one title a call, {name}"] = float(run(python, SYSTEMS / "one_a_call.py", name, sentences).last_line)
+    return figures
+
+
+def _texts_of(path):
+    texts = [document.text for document in read_documents(path)]
+    return texts[: bisect(list(accumulate(map(len, texts))), 8e6)]
+
+
 def training(texts, scratch, peers):
     """Words a second, on batches of 32 windows of 128 words."""
     words = list(islice(chain.from_iterable(split_words(text).forms for text in texts), 8 * 32 * 128))
@@ -96,7 +114,7 @@ def gpu(texts, scratch, peers):
     return {"hanpane tag": rate, "hours for 38 million abstracts": PUBMED_ABSTRACTS / rate / 3600}
 
 
-PARTS = {part.__name__: part for part in (tagging, start_up, training, crf, scaling, gpu)}
+PARTS = {part.__name__: part for part in (tagging, kinds, start_up, training, crf, scaling, gpu)}
 RATIOS = {
     "tagging": [
         ("hanpane tag", "spaCy CNN"),
@@ -104,6 +122,7 @@ RATIOS = {
         ("pipeline with our model", "BERT-base pipeline"),
         ("hanpane tag", "hanpane tag --link"),
     ],
+    "kinds": [("one title a call, spaCy", "one title a call, Tagger")],
     "start_up": [("one sentence", "importing transformers")],
     "training": [("hanpane", "Flair")],
     "crf": [("their loss", "our loss"), ("their decoding", "our decoding")],
@@ -114,6 +133,7 @@ RATIOS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="+", help="files of abstracts, in any format; the first 5,000 are used")
+    parser.add_argument("--others", nargs="+", default=(), help="files of other kinds of text, for the part `kinds`")
     parser.add_argument("--peers", default=sys.executable, help="a Python that has spaCy, Flair and pytorch-crf")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=[name for name in PARTS if name != "gpu"])
     parser.add_argument("-o", "--output", type=Path, help="also write the figures as JSON, for plot.py")
@@ -123,7 +143,8 @@ def main():
     results = {}
     for name in args.parts:
         with tempfile.TemporaryDirectory() as scratch:
-            figures = results[name] = PARTS[name](texts, Path(scratch), args.peers)
+            further = [args.others] if name == "kinds" else []
+            figures = results[name] = PARTS[name](texts, Path(scratch), args.peers, *further)
         ratios = {f"{top} / {bottom}": figures[top] / figures[bottom] for top, bottom in RATIOS.get(name, ())}
         print(f"\n{name}: {PARTS[name].__doc__}")
         for label, value in (figures | ratios).items():
