@@ -24,6 +24,7 @@ def mended(marked):
         ("(|spiro[indane-1,2'-oxirane|])", ["spiro[indane-1,2'-oxirane]"]),
         ("(|polyethylene glycol)|", ["polyethylene glycol"]),
         ("|(ethanol|, 2 ml)", ["ethanol"]),
+        ("(|“SPDP|”)", ["SPDP"]),
         ("(|copper(II)|)", ["copper(II)"]),
         ("[|2-furyl)methanol|", ["2-furyl)methanol"]),
         ("(from |2-furyl)methanol|", ["2-furyl)methanol"]),

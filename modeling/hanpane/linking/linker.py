@@ -23,6 +23,8 @@ _NO_NAME = re.compile(
     r"|^(?:CH2|NH|CO|O)(?:CH2|NH)+$|^(?:CH2)+(?:CO|O)$|^C\d\+$"
     # A charge of zero, which would read as a count, and so many protons.
     r"|[₀-₉]⁰$|^[A-Z][²³]$|^\dH ?\(?\+"
+    # In a complex, V or I after the metal is as often its oxidation state.
+    r"|\[[A-Z][a-z](?:VI*|I+V?)[(\[]"
     # Some other paper's label.
     r"|^(?i:cpd|compound|example|intermediate)\.? ?\d{1,3}[a-z]?\)?$"
 )

@@ -22,6 +22,8 @@ def close_brackets(document: Document) -> Document:
 
 
 def _whole(text: str, start: int, end: int, floor: int, ceiling: int) -> tuple[int, int]:
+    if end - start > 1 and text[start] == "“" and "”" not in text[start:end]:
+        start += 1
     opened, stray = unmatched(text[start:end])
     # A bracket at the very edge of the mention is the sentence's own.
     if stray and 0 < stray[-1] == end - start - 1:

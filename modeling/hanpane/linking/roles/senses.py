@@ -51,8 +51,17 @@ def _in_medicine(mention: Mention, identity: Identity, setting: Setting) -> Role
     return Role.NONE if is_other and identity.name.lower() not in setting.lowered else None
 
 
+_VOLUME_AND_PAGES = re.compile(r",? (?:\d{1,3}, \d+(?:[-–]\d+)? \((?:19|20)\d\d\)|(?:19|20)\d\d[,;] ?\d{1,3}[,:(])")
+
+
+def _journal(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """A citation: "Carbon 37, 1425 (1999)"."""
+    return Role.NONE if _VOLUME_AND_PAGES.match(setting.text, mention.end) else None
+
+
 def rules_for(name: str, identity: Identity) -> Rules:
     return [
+        (_journal, name.isalpha() and name.istitle()),
         (_number_or_supplier, name[0].isupper()),
         (_other_sense, identity.evidence == "definition" and len(name) == 2 and name[1].isdigit()),
         (_in_medicine, identity.evidence != "definition" and _OTHERWISE_IN_MEDICINE.fullmatch(name)),

@@ -60,6 +60,12 @@ def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | No
 _ALSO_GROUPS = frozenset(("CO", "CO2", "NO", "NO2", "SO", "SO2", "SO3", "CS", "Cl", "Br", "NH3", "O2", "N2", "H2"))
 _BOND_BEFORE = re.compile(rf"(?:(?<![a-z]{{2}}){DASH}|[—═=]|\bID |[A-Z] {DASH} )\Z")
 _BOND_AFTER = re.compile(rf"{DASH}(?![a-z]{{3}}| ?\()|[—═=]|\.[A-Z]{{3}}")
+_AS_GROUP = re.compile(rf"{DASH}(?:substitut|functionali[sz]|bearing)| (?:groups?|substituents?|moiet)")
+# The atoms around a metal: "a tridentate N2O ligand".
+_DONOR_SET = re.compile(r"(?:(?:[NOSP]|Cl)\d?){2,}")
+_AS_DONORS = re.compile(
+    rf"(?: |{DASH})(?:donor[ -](?:set|atom|lig)|ligand|surrounding|coordination|chromophore|pocket)"
+)
 _ADDUCT = re.compile(r"\bM ?[+−–-] ?\d?\Z")
 _ASSIGNED = re.compile(r"\d ?H[,;][^()]{0,40}\Z|\d{3}(?:\.\d+)? ?(?:cm\S* ?1 ?)?\((?:\w{1,2}, )?\Z|[δν] ?\(\Z")
 
@@ -76,10 +82,16 @@ def _bonded(mention: Mention, identity: Identity, setting: Setting) -> Role | No
     if name not in _ALSO_GROUPS and not (identity.evidence == "formula" and (identity.smiles or name[1].isalpha())):
         return None
     if name in _ALSO_GROUPS and (
-        follows(_BOND_BEFORE, mention, setting, 4) or _BOND_AFTER.match(setting.text, mention.end)
+        follows(_BOND_BEFORE, mention, setting, 4)
+        or _BOND_AFTER.match(setting.text, mention.end)
+        or _AS_GROUP.match(setting.text, mention.end)
     ):
         return Role.NONE
     return Role.NONE if setting.has_spectra and follows(_ASSIGNED, mention, setting, 48) else None
+
+
+def _donor_set(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    return Role.NONE if _AS_DONORS.match(setting.text, mention.end) else None
 
 
 def _stuck_to_number(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
@@ -91,5 +103,6 @@ def rules_for(name: str, identity: Identity) -> Rules:
     return [
         (_symbol, name in ELEMENTS or _NUCLEUS.fullmatch(name)),
         (_bonded, name in _ALSO_GROUPS or name in ELEMENTS or name.endswith("+") or identity.evidence == "formula"),
+        (_donor_set, not name.isalpha() and _DONOR_SET.fullmatch(name)),
         (_stuck_to_number, name in ELEMENTS),
     ]
