@@ -5,8 +5,8 @@ output_dir: runs/default
 start_from: runs/student-polish
 model:
   whole_brackets: true
-  mention_bias: 0.3
-  temperature: 1.8
+  mention_bias: 0.05
+  temperature: 2.0
 lexicon:
   name_lists: [data/names/substances.txt, data/names/coined-brands.txt]
 train:

@@ -53,6 +53,7 @@ def names(document):
         ("\r\n\tAdd KCl.\r\n\r\n  Add KCl.", ["KCl", "KCl"]),
         ("The catalyst was copper(II) sulfate.", ["copper(II) sulfate"]),
         ("They lacked vitamin C. Iron was normal.", ["vitamin C", "Iron"]),
+        ("Fields were sprayed with 2,4-D.", ["2,4-D"]),
         ("Adults received ensitrelvir.", ["ensitrelvir"]),
         ("3,5-Dichloroaniline", ["3,5-Dichloroaniline"]),
         ("ethanol\tmethanol\n\nacetic acid", ["ethanol", "methanol", "acetic acid"]),

@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from hanpane.models.words import JOINED, digits_as_zero
+
+_LOCANTS = "0,0-"
+_LOCANT_WORDS = {"0": 1, ",": 2, "-": 3}
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,18 @@ class Skimmer:
         """Mark the words to read."""
         keys = digits_as_zero("\n".join(forms)).split("\n")
         is_ordinary = np.fromiter(map(self.ordinary.__contains__, keys), bool, len(forms))
-        return within_reach(~is_ordinary[form_ids], gaps != JOINED, bounds, self.reach)
+        marked, spaced = ~is_ordinary[form_ids], gaps != JOINED
+        marked[_locants(keys, form_ids, spaced)] = True
+        return within_reach(marked, spaced, bounds, self.reach)
+
+
+def _locants(keys: list[str], form_ids: np.ndarray, spaced: np.ndarray) -> np.ndarray:
+    """Where "2,4-" and its like start. They begin names such as 2,4-D, whose every word is ordinary."""
+    kinds = np.fromiter(map(_LOCANT_WORDS.get, keys, repeat(0)), np.uint8, len(keys))[form_ids]
+    starts = np.flatnonzero(kinds[: -len(_LOCANTS) + 1] == _LOCANT_WORDS["0"])
+    for step, word in enumerate(_LOCANTS[1:], 1):
+        starts = starts[(kinds[starts + step] == _LOCANT_WORDS[word]) & ~spaced[starts + step]]
+    return starts
 
 
 def within_reach(marked: np.ndarray, spaced: np.ndarray, bounds: np.ndarray, reach: int) -> np.ndarray:
