@@ -78,6 +78,11 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "gave «benzamide»-4-foobarate as",
         "gave «benzoic acid» foobaryl ester as",
         "wherein «Ar» is phenyl",
+        "methoxy, fluorine, «chlorine», bromine, methyl or ethyl",
+        "the «FeN6» coordination sphere",
+        "bulk «carbon nitride» films",
+        "salts such as «tosylate (p-toluenesulfonate)», and",
+        "an ion pair with «CO2»⁻, and",
         "the «NO2»-substituted ring",
         "two tridentate «N2O» ligands",
         "salts of «[MoV(CN)6]» were",
@@ -156,7 +161,8 @@ def test_the_same_words_elsewhere_are_molecules(linked, linker, text, name):
 @pytest.mark.parametrize("text", ["two «tyrosine» residues", "«sodium» or potassium hydroxide", "«urea» derivatives",
     "«alanine» aminotransferase", "«nitrogen»-containing", "«styrene»-acrylonitrile copolymers", "at «Ser»473",
     "gave a «pyridine».", "The «phenol» was alkylated", "to give «thiazole» 3.", "blood urea «nitrogen»",
-    "«zinc» and copper ions", "the «thiourea» (8a-d)", "«pyridine» and quinoline rings"])  # fmt: skip
+    "«zinc» and copper ions", "the «thiourea» (8a-d)", "«pyridine» and quinoline rings",
+    "«nitrogen» mustards", "a «phosphorus» compound, or", "«carbon» and proton NMR"])  # fmt: skip
 def test_a_part_or_relative_keeps_only_the_heading(linked, linker, text):
     (mention,) = linked(text)
     assert (tuple(mention.ids), mention.smiles, mention.evidence) == (linker.lookup(mention.text).mesh, None, "parent")

@@ -36,7 +36,7 @@ _ACID_BEFORE = re.compile(r"ic acid,? \Z")
 _JOINED_AFTER = re.compile(
     rf"{DASH}\n?(?:\d+[a-zH]?['′]*(?:[,(]|{DASH})"
     rf"|[(\[{{]|[NOS]['′]?[,-]|d\d|(?:di|tri)?(?:yl|one|ol|amide|amine|oxide)\b)"
-    r"|[(\[{](?:\d+(?:[,.]\d+)*[-\]]|[a-z]\]|[a-z]+yl)|[a-z]{2}|(?<=[A-Za-z]{4}[enmr])-\d{1,3}m?\b"
+    r"|[(\[{](?:\d+(?:[,.]\d+)*[-\]]|[a-z]\]|[a-z]+yl)|[a-z]{2}|[•·˙]?⁻|(?<=[A-Za-z]{4}[enmr])-\d{1,3}m?\b"
     r"|(?:(?<=[A-Z]{2})|(?<=\b[A-Z][a-z])\d?)[+⁺](?![\w(\[])"
     r"|<sub>|<sup>\d?[-+−]|\$?_\{?\d|(?<=[ACGTU][DM]P)-[a-z]+(?:ose|ic acid|amine|choline)\b"
 )

@@ -99,6 +99,8 @@ def _identity(name: str, parsed: Parsed, sources: Sources) -> Identity | None:
         smiles = as_racemate(smiles)
     listed = sources.named(spelt)
     found = sources.with_structure(smiles, " ".join(name.split()), listed)
+    if found and found.smiles and "." in found.smiles and len(set(found.smiles.split("."))) == 1:
+        return None  # A name with its synonym in brackets.
     if found and found.smiles and len(_DOUBLE_BOND.findall(found.smiles)) > 1 and not _SAYS_SATURATED.search(spelt):
         from hanpane.linking.molecules import has_broken_arene
 

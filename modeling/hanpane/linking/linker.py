@@ -25,6 +25,8 @@ _NO_NAME = re.compile(
     r"|[₀-₉]⁰$|^[A-Z][²³]$|^\dH ?\(?\+"
     # In a complex, V or I after the metal is as often its oxidation state.
     r"|\[[A-Z][a-z](?:VI*|I+V?)[(\[]"
+    # A family of solids, whose name the sources give to cyanogen.
+    r"|^(?i:carbon nitride)$"
     # Some other paper's label.
     r"|^(?i:cpd|compound|example|intermediate)\.? ?\d{1,3}[a-z]?\)?$"
 )

@@ -27,8 +27,8 @@ _SYSTEMATIC = re.compile(
     r"^(?:[DLNOSomp]|ortho|meta|para)-[a-z]|-[DL]-|ium [a-z]+(?:[ai]te|ide)$"
     r"|yl (?:(?:fluor|chlor|brom|iod)ide|triflate|[a-z]+yl ketone)$"
 )
-# A structure that a source gives to an antibody or a fusion protein is a piece of it, or some other compound's.
-_PROTEIN = re.compile(r"(?:mab|cept)$|^(?:alb|ef)[a-z]+(?:tide|cog|feron|stim)", re.IGNORECASE)
+# A structure that a source gives to an antibody, a fusion protein or a pegylated drug is a piece of it, or not its own.
+_PROTEIN = re.compile(r"(?:mab|cept)$|^(?:alb|ef)[a-z]+(?:tide|cog|feron|stim)|^peg(?!an)[a-z]{6}", re.IGNORECASE)
 # Each of these elements has two usual states, and the name does not say which.
 _EITHER_STATE = re.compile(
     r"(?:iron|copper|tin|mercury|chromium) (?:oxide|sulfide|chloride|bromide|fluoride)"

@@ -27,6 +27,7 @@ _LABEL = re.compile(
     r"[IVX]+|[ivx]+|[a-z]{1,2}|\d+[a-z]?|[\d.]+ ?m[lLg]|e\.g\.|i\.[a-z.]+"
     r"|(?i:Fig|Tab|Eq|Ref|Step|Ex|Prep|Scheme|Method|Entry|Stage|Formula)[a-z]*\.? ?(?:[A-Z]?\d.*|(?<= )[A-Z]+)"
     r"|.*/(?:k?g|[dm]?[lL]).*"
+    r"|[pr]?INN|USAN|USP"  # these say whose name a drug's is
 )
 _CHEMICAL_ENDING = re.compile(
     r"(?:[aeio]ne|ole?|[ai]te|ide|ose|yl|ium|acid|ether|ester|radical|\b(?:an|cat)?ion|atom|salt|group)s?\)?$"

@@ -39,7 +39,7 @@ _LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
 _PART_AFTER = re.compile(
     r"[ -](?:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
     r"|bonds?|cores?|scaffolds?|skeletons?|backbones?|motifs?|derivatives?|analog(?:ue)?s?|dyes|(?:co)?polymers?"
-    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|conjugates|gl[uy]cosides"
+    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|compound(?! ?\(?[\dIVX])|mustards?|conjugates|gl[uy]cosides"
     r"|portions?|fragments?|frameworks?|pharmacophores?|alkaloids"
     r"|zipper|tag(?:s|ged)?|[Ll]akes?)\b"
     # An enzyme's name, a polymer's monomers, or a residue's number.
@@ -50,7 +50,7 @@ _PART_AFTER = re.compile(
 # These elements are molecules by themselves, and carbon is a solid, but their atoms are meant.
 _AS_ATOMS = re.compile(
     r"[ -](?:containing|doped|doping|rich|based|bond(?:ing|ed)|chains?|vacanc\w+|species|isotopes?"
-    r"|cent(?:er|r)ed|lone|donors?|acceptors?|heterocycles?)\b"
+    r"|cent(?:er|r)ed|lone|donors?|acceptors?|heterocycles?|(?:and \w+ )?NMR)\b"
 )
 _ATOM_BEFORE = re.compile(
     r"(?:\b(?:one|two|three|four|five|six|more|each|every|total|organic|ring|urea|ammonia|ammonium|nitrate|ether|ester)"
@@ -61,7 +61,7 @@ _AS_ION = re.compile(r"(?:(?:,|,? and|,? or) [A-Za-z]+){0,8}[ -](?:cat|an)?ions?
 # The noun that ends a list holds for all of it: "pyridine and quinoline rings".
 _SHARED_PART = re.compile(
     r"(?:, [\w-]+){0,8},? (?:and|or) (?!its|their|other|the|related)[\w-]+"
-    r" (?:rings|moieties|residues|atoms?|units|derivatives|analog(?:ue)?s|substituents)\b"
+    r" (?:rings|moieties|residues|atoms?|units|derivatives|analog(?:ue)?s|substituents|nucleo[st]ides?)\b"
 )
 _NOT_ATOMIC = frozenset(("hydrogen", "nitrogen", "oxygen", "fluorine", "chlorine", "bromine", "iodine", "carbon"))
 _METALS = [name for symbol, name in ELEMENTS.items() if symbol not in NON_METALS]

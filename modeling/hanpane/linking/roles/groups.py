@@ -10,9 +10,10 @@ _GROUP_NAME = re.compile(
     r"(?:[a-z]{2}(?:yl|oxy|[dlmnrz]o)|oxo|azo|thio|ylidene|^methylene|^phenylene|^hydrate|^hydro(?:chlor|brom)ide)\Z",
     re.I,
 )
-_LISTED_GROUP_BEFORE = re.compile(r"[a-z]{2}(?:yl|oxy|halo|halogen|cyano|nitro|amino),? (?:or |and )?\Z")
+_HALOGENS = r"(?:, (?:fluor|chlor|brom|iod)ine){0,3}"
+_LISTED_GROUP_BEFORE = re.compile(rf"[a-z]{{2}}(?:yl|oxy|halo|halogen|cyano|nitro|amino){_HALOGENS},? (?:or |and )?\Z")
 _LISTED_GROUP_AFTER = re.compile(
-    r"(?:,|,? or|,? and) \S*(?:[a-z]{2}(?:yl|oxy)|halo|cyano|nitro)(?:[,;.]| or | and | group)"
+    _HALOGENS + r"(?:,|,? or|,? and) \S*(?:[a-z]{2}(?:yl|oxy)|halo|cyano|nitro)(?:[,;.]| or | and | group)"
 )
 _MEASURED = re.compile(r" \([\d.]+ ?(?:m?g|[mµμ]?[lL]|m?mol)\b")
 _RADICAL = re.compile(r"\[[CcNOS]H?\d?\]")
@@ -32,7 +33,7 @@ def _group(mention: Mention, identity: Identity, setting: Setting) -> Role | Non
 def _substituent(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
     """In "R1 is hydrogen" and "methyl, NO2 or cyano", a small molecule's name stands for a group."""
     is_listed = is_small(identity, 3) and (
-        _LISTED_GROUP_AFTER.match(setting.text, mention.end) or follows(_LISTED_GROUP_BEFORE, mention, setting, 16)
+        _LISTED_GROUP_AFTER.match(setting.text, mention.end) or follows(_LISTED_GROUP_BEFORE, mention, setting, 48)
     )
     is_group = is_listed or setting.is_markush(mention)
     return Role.NONE if is_group and not _MEASURED.match(setting.text, mention.end) else None

@@ -62,7 +62,7 @@ _BOND_BEFORE = re.compile(rf"(?:(?<![a-z]{{2}}){DASH}|[—═=]|\bID |[A-Z] {DAS
 _BOND_AFTER = re.compile(rf"{DASH}(?![a-z]{{3}}| ?\()|[—═=]|\.[A-Z]{{3}}")
 _AS_GROUP = re.compile(rf"{DASH}(?:substitut|functionali[sz]|bearing)| (?:groups?|substituents?|moiet)")
 # The atoms around a metal: "a tridentate N2O ligand".
-_DONOR_SET = re.compile(r"(?:(?:[NOSP]|Cl)\d?){2,}")
+_DONOR_SET = re.compile(r"(?:[A-Z][a-z]|[NOSP]\d?)(?:(?:[NOSP]|Cl)\d?)+")
 _AS_DONORS = re.compile(
     rf"(?: |{DASH})(?:donor[ -](?:set|atom|lig)|ligand|surrounding|coordination|chromophore|pocket)"
 )
