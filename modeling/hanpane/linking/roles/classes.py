@@ -39,8 +39,8 @@ _LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
 _PART_AFTER = re.compile(
     r"[ -](?:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
     r"|bonds?|cores?|scaffolds?|skeletons?|backbones?|motifs?|derivatives?|analog(?:ue)?s?|dyes|(?:co)?polymers?"
-    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|compound(?! ?\(?[\dIVX])|mustards?|conjugates|gl[uy]cosides"
-    r"|portions?|fragments?|frameworks?|pharmacophores?|alkaloids"
+    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|compound(?! ?\(?[\dIVX])|mustards?|conjugates"
+    r"|gl[uy]cosides|portions?|fragments?|frameworks?|pharmacophores?|alkaloids"
     r"|zipper|tag(?:s|ged)?|[Ll]akes?)\b"
     # An enzyme's name, a polymer's monomers, or a residue's number.
     r"|(?:-\w+| amino)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
