@@ -16,7 +16,13 @@ points.append((speeds["hanpane tag"], float(sys.argv[2]), "hanpane", "C0"))
 for speed, f1, label, fill in points:
     axes.scatter(speed, f1, s=70, facecolor=fill, edgecolor="C0", zorder=3)
     side = {"xytext": (0, 9), "va": "bottom"} if f1 > 92.5 else {"xytext": (0, -9), "va": "top"}
-    axes.annotate(f"{label}\n{speed:.3g}/s, F1 {f1}", (speed, f1), textcoords="offset points", ha="center", **side)
+    axes.annotate(
+        f"{label}\n{speed:,.{0 if speed > 100 else 2}f}/s, F1 {f1}",
+        (speed, f1),
+        textcoords="offset points",
+        ha="center",
+        **side,
+    )
 axes.axvline(speeds["spaCy CNN"], color="grey", linestyle=":")
 axes.text(
     speeds["spaCy CNN"] * 0.92, 90.1, f"spaCy's CNN, {speeds['spaCy CNN']:.0f}/s\n(no F1 on this corpus)", ha="right"
