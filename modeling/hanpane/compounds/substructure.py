@@ -3,6 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from rdkit import Chem, rdBase
@@ -48,16 +51,19 @@ def matching(pattern: Chem.Mol, structures: Iterable[str], threads: int) -> list
     for bond in pattern.GetBonds():
         count = skeleton.AddBond(bond.GetBeginAtomIdx(), bond.GetEndAtomIdx())
         skeleton.ReplaceBond(count - 1, Chem.BondFromSmarts("~"))
-    found = []
-    for start in range(0, len(candidates), _AT_ONCE):
-        some = candidates[start : start + _AT_ONCE]
-        with rdBase.BlockLogs():
-            try:
-                some = _matches(skeleton, some, rdSubstructLibrary.CachedTrustedSmilesMolHolder(), threads)
-                found += _matches(pattern, some, rdSubstructLibrary.CachedSmilesMolHolder(), threads)
-            except Chem.MolSanitizeException:  # One odd valence, as in a user's N(=O)=O, stops a library's search.
-                found += [one for one in some if (read := Chem.MolFromSmiles(one)) and read.HasSubstructMatch(pattern)]
-    return found
+    chunks = (candidates[start : start + _AT_ONCE] for start in range(0, len(candidates), _AT_ONCE))
+    # RDKit's own threads can crash the process when one of them meets a bad structure.
+    with rdBase.BlockLogs(), ThreadPoolExecutor(threads) as pool:
+        return list(chain.from_iterable(pool.map(partial(_in_chunk, pattern, skeleton), chunks)))
+
+
+def _in_chunk(pattern: Chem.Mol, skeleton: Chem.Mol, some: list[str]) -> list[str]:
+    try:
+        some = _matches(skeleton, some, rdSubstructLibrary.CachedTrustedSmilesMolHolder())
+        return _matches(pattern, some, rdSubstructLibrary.CachedSmilesMolHolder())
+    except Chem.MolSanitizeException:  # One odd valence, as in a user's N(=O)=O, stops a library's search.
+        own = Chem.Mol(pattern)
+        return [one for one in some if (read := Chem.MolFromSmiles(one)) and read.HasSubstructMatch(own)]
 
 
 def _element(atom: Chem.Atom) -> int:
@@ -68,9 +74,9 @@ def _element(atom: Chem.Atom) -> int:
     return Chem.AtomFromSmarts(f"[{first[1]}]").GetAtomicNum() if first else 0
 
 
-def _matches(pattern: Chem.Mol, structures: list[str], holder: Any, threads: int) -> list[str]:
+def _matches(pattern: Chem.Mol, structures: list[str], holder: Any) -> list[str]:
     for smiles in structures:
         holder.AddSmiles(smiles)
     library = rdSubstructLibrary.SubstructLibrary(holder)
-    numbers = library.GetMatches(pattern, numThreads=threads, maxResults=-1) if structures else ()
+    numbers = library.GetMatches(Chem.Mol(pattern), numThreads=1, maxResults=-1) if structures else ()
     return [structures[number] for number in numbers]
