@@ -128,6 +128,28 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "levels of «NO»<sub>2</sub> rose",
         "levels of «CO»$_2$ rose",
         "from the «allylic alcohol» (II)",
+        "application «Ser». No. 61/161,953",
+        "https://doi.org/10.1016/j.«carbon».2012.12.011",
+        "see J. «Fluorine» Chem., 69 (1994)",
+        "polybutene («Mn» 750) and Fe",
+        "«Bi»-exponential fits",
+        "the «Sn»QDs were",
+        "ZIF-8 from «Fe» (NO3)3 and",
+        "selected from phenyl, «naphthalene» and indanyl",
+        "wherein «Y═CH3»; and",
+        "the «Fe(HS)» site",
+        "covalent attachment of «flavin» or",
+        "«bisphenols» such as these",
+        "an «aluminosilicate» builder",
+        "water-washed «montmorillonite»",
+        "low in «vitamin K»",
+        "salts such as «mercury iodide»",
+        "an electrode of «cobalt boride»",
+        "and «bis(p-nonylphenyl) phosphate»",
+        "and «ethylene bis(trimethylammonium) chloride»",
+        "the product «MeSnPr» was",
+        "a «silane» coupling agent",
+        "butylene, «isoprene» or propylene glycol",
     ],
 )
 def test_what_is_no_molecule_here_has_no_structure(linked, text):
@@ -151,6 +173,17 @@ def test_what_is_no_molecule_here_has_no_structure(linked, text):
         ("the gas is «oxygen», nitrogen, carbon dioxide", "oxygen"),
         ("«dopamine» release", "dopamine"),
         ("The «pyridine» was evaporated", "pyridine"),
+        ("The alkyl ester was stirred under «nitrogen».", "nitrogen"),
+        ("the ring opened, and «hydrogen» gas left", "hydrogen"),
+        ("To the alkyl ester was added «bromine» (1 g)", "bromine"),
+        ("Patients breathed «oxygen».", "oxygen"),
+        ("The N-terminal tag was eluted in 50 mM «glycine».", "glycine"),
+        ("«lutidine» was added dropwise, and the mixture stirred", "2,6-lutidine"),
+        ("serum «chloride» was low", "chloride"),
+        ("«Cu(I)»-catalysed coupling", "copper(1+)"),
+        ("in «ethyleneglycol» at", "ethylene glycol"),
+        ("of racemic «alanine» in", "DL-alanine"),
+        ("«(S)-ibuprofen» (racemate) was", "ibuprofen"),
         ("we gave «fentanyl» and «biphenyl»", "fentanyl"),
     ],
 )
@@ -162,7 +195,11 @@ def test_the_same_words_elsewhere_are_molecules(linked, linker, text, name):
     "«alanine» aminotransferase", "«nitrogen»-containing", "«styrene»-acrylonitrile copolymers", "at «Ser»473",
     "gave a «pyridine».", "The «phenol» was alkylated", "to give «thiazole» 3.", "blood urea «nitrogen»",
     "«zinc» and copper ions", "the «thiourea» (8a-d)", "«pyridine» and quinoline rings",
-    "«nitrogen» mustards", "a «phosphorus» compound, or", "«carbon» and proton NMR"])  # fmt: skip
+    "«nitrogen» mustards", "a «phosphorus» compound, or", "«carbon» and proton NMR",
+    "heteroatoms are «oxygen» or the like", "bonds between C and «sulphur»", "an asymmetric «carbon».",
+    "the «iodine» value", "«Li»-ion cells", "an «iron(II)» complex", "the «rhodium» centre", "oxides of «yttrium»",
+    "Position 5 of SEQ ID NO 1 is «serine».", "«Bromide» (II-2) was coupled", "«azide»-alkyne addition",
+    "bases such as «lutidine»"])  # fmt: skip
 def test_a_part_or_relative_keeps_only_the_heading(linked, linker, text):
     (mention,) = linked(text)
     assert (tuple(mention.ids), mention.smiles, mention.evidence) == (linker.lookup(mention.text).mesh, None, "parent")
@@ -186,6 +223,19 @@ def test_a_label_stands_for_its_compound(linked, label, later, uses):
     first, *rest = linked(f"We made «{AMIDE}» {label}. {later}")
     found = [(mention.text, mention.inchikey, mention.evidence) for mention in rest if mention.text != ACID]
     assert found == [(label.strip("()"), first.inchikey, "definition")] * uses
+
+
+def test_a_racemate_is_not_one_enantiomer(linked):
+    name, *_, label = linked("We made racemic «(2R,3S)-2-chloro-3-methylhexan-1-ol» (4a). Compound 4a was an oil.")
+    assert name.smiles == label.smiles == "CCCC(C)C(Cl)CO"
+
+
+@pytest.mark.parametrize(
+    ("name", "formula"), [("Sn(OH)Cl", "ClHOSn"), ("Cu (I)", "Cu+"), ("γ-Fe2O3", "Fe2O3"), ("ε-Fe2O3", "Fe2O3")]
+)
+def test_a_formula_keeps_its_composition_and_its_phase(linker, name, formula):
+    assert linker.lookup(name).formula == formula
+    assert "hematite" not in linker.lookup(name).name
 
 
 def test_a_salts_label_is_not_its_acids(linked):

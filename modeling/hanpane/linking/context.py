@@ -25,6 +25,8 @@ _OPEN_FORMULA = re.compile(r"[A-Z][a-z]?[xy]?O[xy]|[A-Z]R[2-4]|.+-d\(?\d+\)?")
 _SYSTEMATIC = re.compile(r"\d[,-].{12}")
 _COINED = re.compile(r"[\w,-]{2,8}")
 AMOUNT = re.compile(r" ?\([^()]{0,30}\d ?(?:[mµμu]?mol\b(?![/ ][lL])|eq)")
+_RACEMIC_BEFORE = re.compile(r"(?:\b[Rr]ac(?:emic(?: mixture of)?|emate of|\.)?|\((?:±|\+/?[-−])\)-?)\s\Z")
+_RACEMIC_AFTER = re.compile(r",? \(?(?:racemate|racemic(?: mixture)?)(?:[),.;]| \()")
 _LONGEST_DOUBTFUL = 24
 
 
@@ -50,10 +52,17 @@ def identify_mentions(
     for mention in document.mentions:
         if mention.evidence != "dictionary":
             identity = found[mention.text]
+            if identity and "@" in f"{identity.smiles}" and _is_called_racemic(document.text, mention):
+                identity = setting.lookup(f"racemic {mention.text}") or _heading_of(identity)
             role = role_of(mention, identity, setting) if identity else Role.NONE
             if identity and role is Role.PART:
                 identity = _heading_of(identity)
             mention.identify(None if role is Role.NONE else identity)
+
+
+def _is_called_racemic(text: str, mention: Mention) -> bool:
+    before = _RACEMIC_BEFORE.search(text, max(0, mention.start - 24), mention.start)
+    return bool(before or _RACEMIC_AFTER.match(text, mention.end))
 
 
 def _heading_of(identity: Identity) -> Identity | None:

@@ -34,6 +34,7 @@ _ORGANIC = re.compile("|".join((*GROUPS, r"C(?![a-z])\d?[HDF]", r"^HC")))
 _OPEN_ISOMER = re.compile(r"C\d+H\d+\D|^CH[2-9]N[2-9]")
 # A scanner's CI for Cl, or the start of the analysis that follows a sum formula.
 _MISREAD = re.compile(r"CI|^C\d+H\d+.* C$")
+_PHASE = re.compile(r"(?:alpha|beta|gamma|delta|epsilon)-")
 _SYMBOLS = {name: symbol for symbol, name in ELEMENTS.items()}
 
 
@@ -74,7 +75,12 @@ def identify_formula(name: str, sources: Sources) -> Identity | None:
         return _structure(formula, name, sources) or (composition if is_sure else None)
     if is_group(formula):
         return None
-    if found := _structure(formula, name, sources):
+    # RDKit fills a metal's open bonds with hydrogen.
+    if (found := _structure(formula, name, sources)) and (found.formula == composition.formula or "D" in text):
+        if "[Pr]" in f"{found.smiles}" and _ORGANIC.search(text.replace("Pr", "")):
+            return None  # Beside other groups it is propyl.
+        if _PHASE.match(name):
+            found = found._replace(name=name)  # The index's may be that of another phase.
         is_listed = found.ids and not _NON_METAL_FIRST.fullmatch(text)
         return found if is_listed or is_sure or _ORGANIC.search(text) or _BINARY.fullmatch(text) else None
     # What is left of an organic formula that spells no molecule is a piece of one.

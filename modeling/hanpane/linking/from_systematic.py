@@ -38,6 +38,8 @@ _ADDUCT = re.compile(
     r"hydrate|solvate|salt|complex|adduct|comp(?:oun)?d|borane|h(?:cl|br)|hydro(?:chlor|brom|iod|fluor)ide"
     r"|\(\d[/:]\d\)|(?<!yl)(?<!ylene) \S*(?:ate|ide)\)?$"
 )
+_SAYS_ADDUCT = re.compile(r"solvate|salt|complex|adduct|comp(?:oun)?d|etherate|\(\d[/:]\d\)")
+_ESTER = re.compile(r"(?:yl[)\]]?|amino) \S+[ai]te$")
 _LONE_ATOM = re.compile(r"(?:^|\.)\[[A-Z][a-z]?\](?:\.|$)")
 _TWO_SALTS = re.compile(r"ium \w+(?:ide|ate) \w+ium \w+(?:ide|ate)$")
 # "benzyl zinc" leaves a bond open.
@@ -53,12 +55,20 @@ _ROTATION = re.compile(r"\([+-]\)")
 def parse_systematic(names: Sequence[str], sources: Sources) -> list[Identity | None]:
     """Each name is read as it is written, and if that fails, with its typesetting mended."""
     wanted = [name for name in names if _may_be_systematic(name)]
-    readings = {name: (name, parsed) for name, parsed in zip(wanted, parse_names(wanted), strict=True) if parsed}
+    as_written = parse_names(wanted, _describe_ahead)
+    readings = {name: (name, parsed) for name, parsed in zip(wanted, as_written, strict=True) if parsed}
     mended = [(name, form) for name in wanted if name not in readings for form in repairs(name)]
     for (name, form), parsed in zip(mended, parse_names(form for _, form in mended), strict=True):
         if parsed and _keeps_ring_marks(name, parsed.smiles):
             readings.setdefault(name, (form, parsed))
     return [_identity(*readings[name], sources) if name in readings else None for name in names]
+
+
+def _describe_ahead(parsed: Parsed) -> None:
+    """RDKit's share of a name takes half as long as OPSIN's, and so costs no time on another core."""
+    from hanpane.linking.molecules import describe
+
+    describe(parsed.smiles)
 
 
 def _keeps_ring_marks(name: str, smiles: str) -> bool:
@@ -88,9 +98,13 @@ def _identity(name: str, parsed: Parsed, sources: Sources) -> Identity | None:
             or _LONE_ATOM.search(smiles)
             or _TWO_SALTS.search(lowered)
             or (len(neutral) > 1 and not _ADDUCT.search(lowered))
+            or ("+" in smiles and _is_salt_and_stray(lowered, smiles, neutral))
             or _is_misread_salt(lowered, smiles, neutral - {"O"})
         ):
             return None
+    # "diethyl phosphate" is the acid and "ethyl malonate" the diester, but OPSIN leaves a charge on each.
+    if _charge(smiles) < 0 and _ESTER.search(lowered):
+        return None
     if _OPEN_METAL.search(smiles) and "." not in smiles and not lowered.endswith(("ide", "ate")):
         return None
     if "@" in smiles and _RACEMIC.search(spelt):
@@ -108,6 +122,12 @@ def _identity(name: str, parsed: Parsed, sources: Sources) -> Identity | None:
             return None
     # A source that gives a key without a structure knows better than OPSIN which skeleton it is.
     return None if found and listed and listed.inchikey and listed.inchikey[:14] != f"{found.inchikey}"[:14] else found
+
+
+def _is_salt_and_stray(name: str, smiles: str, neutral: set[str]) -> bool:
+    """A neutral molecule beside a salt's ions is a solvent that follows the name, or a piece that OPSIN left over."""
+    has_ions = any(map(_charge, smiles.split(".")))
+    return has_ions and bool(neutral - {"O", "Cl", "Br"}) and not _SAYS_ADDUCT.search(name)
 
 
 def _is_misread_salt(name: str, smiles: str, neutral: set[str]) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from hanpane.documents import Document, Identity
 from hanpane.linking.context import identify_mentions
 from hanpane.linking.keys import LONGEST_NAME, plain
-from hanpane.linking.resolvers import RESOLVERS
+from hanpane.linking.resolvers import resolve
 from hanpane.linking.sources import Sources
 from hanpane.linking.store import BUNDLED_INDEX, Doubt, Store
 
@@ -20,15 +20,19 @@ _NO_NAME = re.compile(
     # Either of two compounds, and a crystal's face.
     r"|\([Mm]eth\)|^[A-Z][a-z]? ?\(\d{3,4}\)$"
     # A link of a chain, and products of two or more carbons.
-    r"|^(?:CH2|NH|CO|O)(?:CH2|NH)+$|^(?:CH2)+(?:CO|O)$|^C\d\+$"
+    r"|^(?:CH2|NH|CO|O)(?:CH2|NH)+$|^(?:CH2)+(?:CO|O)$|^NH2?\+$|^C\d\+$"
+    # A metal's spin state, and the atoms around it.
+    r"|\([HL]S\)$|^[A-Z][a-z]N[4-8]$"
     # A charge of zero, which would read as a count, and so many protons.
     r"|[₀-₉]⁰$|^[A-Z][²³]$|^\dH ?\(?\+"
     # In a complex, V or I after the metal is as often its oxidation state.
     r"|\[[A-Z][a-z](?:VI*|I+V?)[(\[]"
     # A family of solids, whose name the sources give to cyanogen.
     r"|^(?i:carbon nitride)$"
+    # A variable with its value.
+    r"|^[WXYZ] ?[=═]"
     # Some other paper's label.
-    r"|^(?i:cpd|compound|example|intermediate)\.? ?\d{1,3}[a-z]?\)?$"
+    r"|^(?i:cpd|compound|example|intermediate)\.? ?\d{1,3}[a-z]?\)?$|^[A-Z]\d-\d$|^E?SI S\d"
 )
 
 
@@ -60,14 +64,9 @@ class Linker:
                 found[name] = cache[name]
             elif len(name) <= LONGEST_NAME and not _NO_NAME.search(name):
                 new.append(name)
-        unresolved = new
-        for evidence, resolve in RESOLVERS:
-            if not unresolved:
-                break
-            for name, identity in zip(unresolved, resolve(unresolved, self._sources), strict=True):
-                found[name] = identity and identity._replace(evidence=identity.evidence or evidence)
-            unresolved = [name for name in unresolved if not found[name]]
-        cache.update((name, found[name]) for name in new)
+        if new:
+            found |= (resolved := resolve(new, self._sources))
+            cache.update(resolved)
         return found
 
     def is_reagent(self, short: str) -> bool:

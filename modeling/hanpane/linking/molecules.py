@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from threading import RLock
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ class Molecule(NamedTuple):
     formula: str
 
 
+@lru_cache(4096)
 def describe(smiles: str) -> Molecule | None:
     """None if RDKit cannot read the SMILES, or if it has no InChI, as where a `*` stands for the rest."""
     with quiet_rdkit():

@@ -6,7 +6,7 @@ import subprocess
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib.util import find_spec
 from math import inf
@@ -41,6 +41,9 @@ class Parsed(NamedTuple):
     stereo_ignored: bool = False
 
 
+Meanwhile = Callable[[Parsed], object] | None
+
+
 class Opsin:
     """One Java process, started by the first name and shared by threads.
 
@@ -53,8 +56,8 @@ class Opsin:
         self._patience = patience
         self._forget()
 
-    def parse(self, names: Iterable[str]) -> list[Parsed | None]:
-        """Give each name's reading, or None, in order."""
+    def parse(self, names: Iterable[str], meanwhile: Meanwhile = None) -> list[Parsed | None]:
+        """Give each name's reading, or None, in order. `meanwhile` gets each reading while OPSIN works on the next."""
         names = list(names)
         asked = [name for name in dict.fromkeys(names) if name.strip() and len(name) <= LONGEST_NAME]
         if not asked:
@@ -63,7 +66,7 @@ class Opsin:
             self._forget()  # After a fork, the process and its pipes are still the parent's.
         with self._lock:
             try:
-                answers = dict(zip(asked, self._ask(asked), strict=True))
+                answers = dict(zip(asked, self._ask(asked, meanwhile), strict=True))
             except BaseException:
                 self.close()  # Answers that are still on their way must not go to the next names.
                 raise
@@ -80,7 +83,7 @@ class Opsin:
         self._owner, self._lock = os.getpid(), threading.Lock()
         self._process, self._deadline = None, inf
 
-    def _ask(self, names: list[str]) -> list[Parsed | None]:
+    def _ask(self, names: list[str], meanwhile: Meanwhile) -> list[Parsed | None]:
         waiting = deque(" ".join(name.split()).encode(errors="replace") + b"\n" for name in names)
         answers: list[Parsed | None] = []
         while waiting:
@@ -93,7 +96,9 @@ class Opsin:
             self._send(b"".join(batch))
             for answered in range(1, len(batch) + 1):
                 lines = self._receive(self._patience)
-                answers.append(_reading(lines))
+                answers.append(parsed := _reading(lines))
+                if parsed and meanwhile:
+                    meanwhile(parsed)
                 if not _is_result(lines[-1]):
                     self.close()
                     waiting.extendleft(reversed(batch[answered:]))
@@ -174,9 +179,9 @@ def close_opsin() -> None:
     _SHARED.close()
 
 
-def parse_names(names: Iterable[str]) -> list[Parsed | None]:
+def parse_names(names: Iterable[str], meanwhile: Meanwhile = None) -> list[Parsed | None]:
     """Parse names with this process's one OPSIN."""
-    return _SHARED.parse(names)
+    return _SHARED.parse(names, meanwhile)
 
 
 atexit.register(close_opsin)

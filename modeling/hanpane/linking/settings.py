@@ -45,6 +45,38 @@ _VARIABLE_HINTS = (
     "X =",
 )
 _OPTION_HINTS = ("ally substituted", "substituent", "heteroatom", "hetero atom", "halogen", "aryl ", "heterocycl")
+_ATOM_HINTS = (
+    *(
+        " atom",
+        "heteroatom",
+        "bond",
+        " ring ",
+        " rings",
+        "substitue",
+        "substituted",
+        " element ",
+        " elements",
+        "alkyl",
+    ),
+    *("doped", "dopant", "doping", "lattice", "ligand", "functional group", "represents", "denotes", "halogen"),
+    *("by weight", "electronegativ", "orbital", "chemical shift", "xps"),
+)
+_SEQUENCE_HINTS = (
+    *("amino acid sequence", "amino acid residue", "amino acid subst", "amino acid position"),
+    *(
+        "seq id",
+        " residues",
+        "side chain",
+        "conservative",
+        "n-termin",
+        "c-termin",
+        "n termin",
+        "c termin",
+        "cdr1",
+        "cdr3",
+    ),
+)
+_POSITION = re.compile(r"amino acid \S{1,3} is ")
 _CLAUSE_MARK = re.compile(r"[()]|\.(?:\s|\Z)|\t|(?<![:,])(?<! or)(?<! and)\n(?![a-z(])")
 _LONGEST_CLAUSE = 1500
 
@@ -90,6 +122,14 @@ class Setting:
     def is_about_the_body(self) -> bool:
         signs = r"drink|drank|consum|abuse|blood|liver|dependen|addict|administ|tobacco|smok|beverage|wine|beer|ethanol"
         return self.is_clinical or self.is_trial or bool(re.search(signs, self.lowered))
+
+    @cached_property
+    def is_about_atoms(self) -> bool:
+        return any(map(self.lowered.__contains__, _ATOM_HINTS))
+
+    @cached_property
+    def is_about_sequences(self) -> bool:
+        return any(map(self.lowered.__contains__, _SEQUENCE_HINTS)) or bool(_POSITION.search(self.lowered))
 
     @cached_property
     def bare_names(self) -> set[str]:

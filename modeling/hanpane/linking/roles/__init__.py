@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from hanpane.documents import Identity, Mention
 from hanpane.linking.fragments import is_fragment
-from hanpane.linking.roles import classes, groups, senses, symbols
+from hanpane.linking.roles import atoms, classes, groups, senses, symbols
 from hanpane.linking.roles.rule import Role, Rule
 from hanpane.linking.settings import Setting
 
@@ -23,5 +23,5 @@ def role_of(mention: Mention, identity: Identity, setting: Setting) -> Role:
 @lru_cache(16_384)
 def _rules_for(name: str, identity: Identity) -> list[Rule]:
     """The rules that could apply to a name, in order."""
-    kinds = senses, groups, symbols, classes
+    kinds = senses, groups, symbols, atoms, classes
     return [rule for kind in kinds for rule, applies in kind.rules_for(name, identity) if applies]

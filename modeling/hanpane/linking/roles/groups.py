@@ -15,6 +15,9 @@ _LISTED_GROUP_BEFORE = re.compile(rf"[a-z]{{2}}(?:yl|oxy|halo|halogen|cyano|nitr
 _LISTED_GROUP_AFTER = re.compile(
     _HALOGENS + r"(?:,|,? or|,? and) \S*(?:[a-z]{2}(?:yl|oxy)|halo|cyano|nitro)(?:[,;.]| or | and | group)"
 )
+_ARYL_BEFORE = re.compile(
+    r"\b(?:phen|naphth|indan|pyrid(?:in)?|(?:hetero)?ar|thien|fur(?:an)?|(?:cyclo)?alk|benz)yl(?:,|,? or|,? and) \Z"
+)
 _MEASURED = re.compile(r" \([\d.]+ ?(?:m?g|[mµμ]?[lL]|m?mol)\b")
 _RADICAL = re.compile(r"\[[CcNOS]H?\d?\]")
 _LINKING_GROUP_AFTER = re.compile(r" (?:group|linker|unit|bridge|moiet|chain|spacer)")
@@ -39,6 +42,12 @@ def _substituent(mention: Mention, identity: Identity, setting: Setting) -> Role
     return Role.NONE if is_group and not _MEASURED.match(setting.text, mention.end) else None
 
 
+def _ring_as_group(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """A list of groups that goes on with a ring's name: "phenyl, naphthalene or biphenyl"."""
+    is_listed = follows(_ARYL_BEFORE, mention, setting) and not _MEASURED.match(setting.text, mention.end)
+    return Role.NONE if is_listed else None
+
+
 def _linking_group(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
     """An ethylene group is no part of ethylene."""
     return Role.NONE if _LINKING_GROUP_AFTER.match(setting.text, mention.end) else None
@@ -49,5 +58,6 @@ def rules_for(name: str, identity: Identity) -> Rules:
     return [
         (_group, is_word and _GROUP_NAME.search(name, max(0, len(name) - 14))),
         (_substituent, is_word and identity.is_specific and is_small(identity, 10 if name.isalpha() else 7)),
+        (_ring_as_group, name.isalpha() and "1" in f"{identity.smiles}" and is_small(identity, 14)),
         (_linking_group, name.endswith("ylene") and not identity.name.endswith("group")),
     ]

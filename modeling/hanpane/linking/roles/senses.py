@@ -51,17 +51,27 @@ def _in_medicine(mention: Mention, identity: Identity, setting: Setting) -> Role
     return Role.NONE if is_other and identity.name.lower() not in setting.lowered else None
 
 
-_VOLUME_AND_PAGES = re.compile(r",? (?:\d{1,3}, \d+(?:[-–]\d+)? \((?:19|20)\d\d\)|(?:19|20)\d\d[,;] ?\d{1,3}[,:(])")
+_AS_CITATION = re.compile(
+    r",? (?:\d{1,3}, \d+(?:[-–]\d+)? \((?:19|20)\d\d\)|(?:19|20)\d\d[,;] ?\d{1,3}[,:(]|\d{1,3} \d+[-–]\d)"
+    r"|\.? (?:Chem|Res|Lett|Sci)\.|\. Nos?\b"
+)
+_ADDRESS = re.compile(r"(?:https?://|www\.|\b10\.\d{4,5}/)\S*\Z")
 
 
 def _journal(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
-    """A citation: "Carbon 37, 1425 (1999)"."""
-    return Role.NONE if _VOLUME_AND_PAGES.match(setting.text, mention.end) else None
+    """A citation: "Carbon 37, 1425 (1999)", "J. Fluorine Chem.", "Ser. No. 61/161"."""
+    return Role.NONE if _AS_CITATION.match(setting.text, mention.end) else None
+
+
+def _in_address(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    is_inside = setting.text.endswith((".", "/", "-"), 0, mention.start) and follows(_ADDRESS, mention, setting, 120)
+    return Role.NONE if is_inside else None
 
 
 def rules_for(name: str, identity: Identity) -> Rules:
     return [
         (_journal, name.isalpha() and name.istitle()),
+        (_in_address, name.isalpha() and name.islower()),
         (_number_or_supplier, name[0].isupper()),
         (_other_sense, identity.evidence == "definition" and len(name) == 2 and name[1].isdigit()),
         (_in_medicine, identity.evidence != "definition" and _OTHERWISE_IN_MEDICINE.fullmatch(name)),

@@ -15,11 +15,16 @@ _HOMOGRAPHS = _WORDS | {"Ar", "Ac", "Pr", "Ra", "Np", "Tm", "Th", "Pa", "Cm"}
 _OPENS_SENTENCE = re.compile(r"(?:\A|\n|[.!?:\]] )\Z")
 # An author, a company, or "Co-administered".
 _NO_ELEMENT_AFTER = re.compile(
-    rf"(?: and [A-Z][a-z]+)?,? et al|, [A-Z]\.|(?<=Co)(?:\.,? Ltd|{DASH}(?!dop|based|contain|rich|free|load"
-    r"|cataly|modif|support|substit|exchang|coat|binding|bound|induced|exposed)[a-z])"
+    rf"(?: and [A-Z][a-z]+)?,? et al|, [A-Z]\.|(?<=Co)\.,? Ltd|(?<=Co|Bi|Re){DASH}(?!dop|based|contain|rich|free"
+    r"|load|cataly|modif|support|substit|exchang|coat|binding|bound|induced|exposed)[a-z]"
+    # A polymer's mean mass, a variable, or the start of a sample's name or a formula.
+    r"|(?<=Mn)(?:[.:]? ?[=~≈]? ?\d[\d,]{2}| ?[/=] ?Mw| of (?:about )?\d)|(?<![A-Z][a-z]) ?= ?[-−]?\d|[A-Z_]"
+    r"| \([A-Z][A-Za-z\d]+\)\d"
 )
 _NOT_AN_ELEMENT_AFTER = re.compile(rf"(?:{DASH}|[=═≡—−])(?:\d|[CHNOSPFX](?![a-z])|Cl|Br)|[=═≡]")
-_NOT_AN_ELEMENT_BEFORE = re.compile(rf"(?:\bmm ?|(?<![A-Za-z])[CHNOSP](?:{DASH}|[=═≡—−])|[—═=]|\s{DASH})\Z")
+_NOT_AN_ELEMENT_BEFORE = re.compile(
+    rf"(?:\bmm ?|(?<![A-Za-z])[CHNOSP](?:{DASH}|[=═≡—−])|[—═=_]|\s{DASH}|Mw ?/ ?|\b(?:radius|parameter|variable),? )\Z"
+)
 _METAL_BOND = re.compile(rf"(?<![A-Za-z])[A-Z][a-z]{DASH}\Z")
 _VERB_AFTER = re.compile(r" (?!(?:and|or|in|was|were|is|are|at|from|to|by|on|with)\b)[a-z]")
 _NUMBER_BEFORE = re.compile(r"[\d°º]\s?\Z")
@@ -36,7 +41,7 @@ def _symbol(mention: Mention, identity: Identity, setting: Setting) -> Role | No
     name, text = mention.text, setting.text
     if name not in ELEMENTS:
         return Role.NONE if setting.has_spectra else None
-    if _NOT_AN_ELEMENT_AFTER.match(text, mention.end) or follows(_NOT_AN_ELEMENT_BEFORE, mention, setting, 6):
+    if _NOT_AN_ELEMENT_AFTER.match(text, mention.end) or follows(_NOT_AN_ELEMENT_BEFORE, mention, setting, 12):
         return Role.NONE
     if _NO_ELEMENT_AFTER.match(text, mention.end) or (len(name) == 1 and follows(_METAL_BOND, mention, setting, 4)):
         return Role.NONE
@@ -64,7 +69,7 @@ _AS_GROUP = re.compile(rf"{DASH}(?:substitut|functionali[sz]|bearing)| (?:groups
 # The atoms around a metal: "a tridentate N2O ligand".
 _DONOR_SET = re.compile(r"(?:[A-Z][a-z]|[NOSP]\d?)(?:(?:[NOSP]|Cl)\d?)+")
 _AS_DONORS = re.compile(
-    rf"(?: |{DASH})(?:donor[ -](?:set|atom|lig)|ligand|surrounding|coordination|chromophore|pocket)"
+    rf"(?: |{DASH})(?:donor[ -](?:set|atom|lig)|ligand|surrounding|coordination|chromophore|pocket|environment|sphere)"
 )
 _ADDUCT = re.compile(r"\bM ?[+−–-] ?\d?\Z")
 _ASSIGNED = re.compile(r"\d ?H[,;][^()]{0,40}\Z|\d{3}(?:\.\d+)? ?(?:cm\S* ?1 ?)?\((?:\w{1,2}, )?\Z|[δν] ?\(\Z")
