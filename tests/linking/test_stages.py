@@ -57,6 +57,10 @@ def linked(linker, marked):
         ("in «12N HCl» or 2M-«sodium hydroxide»", ["HCl", "sodium hydroxide"]),
         ("was added and washed with «ethanol-ether».", ["ethanol", "ether"]),
         ("called «“caffeine»”.", ["caffeine"]),
+        ("NMR («acetone» d6): δ", ["acetone d6"]),
+        ("added «BH3».«Me2S» (3 mL)", ["BH3.Me2S"]),
+        ("«sodium phosphate» dibasic, and", ["sodium phosphate dibasic"]),
+        ("monobasic «sodium phosphate», and", ["monobasic sodium phosphate"]),
         ("from «UDP»-glucose", ["UDP-glucose"]),
         ("low «Ca»2+ levels", ["Ca2+"]),
         ("«aniline», «2-iodo-\n5-propylphenol»", ["aniline", "2-iodo-\n5-propylphenol"]),
@@ -149,6 +153,16 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "and «ethylene bis(trimethylammonium) chloride»",
         "the product «MeSnPr» was",
         "a «silane» coupling agent",
+        "«trisodium», tripotassium or triammonium phosphate",
+        "and «hydroxyethylethylenediaminetriacetic acid»,",
+        "«Phosphorus-31» spectra",
+        "the alloy's «hydride» phase",
+        "87 g of «oleyltrihydroxyethylammonium chloride»",
+        "50 mM «sodium phosphate» at pH 7",
+        "«Uracil» Mustard was",
+        "a «propylene» tetramer",
+        "salts of «lignosulfonate»",
+        "a «biotin»-labelled probe",
         "butylene, «isoprene» or propylene glycol",
     ],
 )
@@ -231,9 +245,10 @@ def test_a_racemate_is_not_one_enantiomer(linked):
 
 
 @pytest.mark.parametrize(
-    ("name", "formula"), [("Sn(OH)Cl", "ClHOSn"), ("Cu (I)", "Cu+"), ("γ-Fe2O3", "Fe2O3"), ("ε-Fe2O3", "Fe2O3")]
+    ("name", "formula"),
+    [("Sn(OH)Cl", "ClHOSn"), ("Cu (I)", "Cu+"), ("thioguanine", "C5H5N5S"), ("γ-Fe2O3", "Fe2O3"), ("ε-Fe2O3", "Fe2O3")],
 )
-def test_a_formula_keeps_its_composition_and_its_phase(linker, name, formula):
+def test_a_name_keeps_its_composition_and_its_phase(linker, name, formula):
     assert linker.lookup(name).formula == formula
     assert "hematite" not in linker.lookup(name).name
 

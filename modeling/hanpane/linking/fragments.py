@@ -25,7 +25,7 @@ _JOINED_BEFORE = re.compile(
 )
 _WORD_BEFORE = re.compile(
     rf"(?:(?:{_STEM})yl|\d{DASH}[a-z]*(?:yl|oxy"
-    rf"|{_PREFIX})[)\]}}]*{DASH}?|[a-z)\]]{DASH}\d{DASH}|\bN{DASH}(?:Boc|Cbz|Fmoc)|deuterated)[^\S\n\t]\Z",
+    rf"|{_PREFIX})[)\]}}]*{DASH}?|[a-z)\]]{DASH}\d{DASH}|\bN{DASH}(?:Boc|Cbz|Fmoc)|deuterated|(?:mono|di|tri)basic)[^\S\n\t]\Z",
     re.IGNORECASE,
 )
 _STRENGTH_BEFORE = re.compile(rf"(?<![\w,-])[\d.]+ ?[MN]{DASH}\Z")
@@ -38,10 +38,11 @@ _JOINED_AFTER = re.compile(
     rf"|[(\[{{]|[NOS]['′]?[,-]|d\d|(?:di|tri)?(?:yl|one|ol|amide|amine|oxide)\b)"
     r"|[(\[{](?:\d+(?:[,.]\d+)*[-\]]|[a-z]\]|[a-z]+yl)|[a-z]{2}|[•·˙]?⁻|(?<=[A-Za-z]{4}[enmr])-\d{1,3}m?\b"
     r"|(?:(?<=[A-Z]{2})|(?<=\b[A-Z][a-z])\d?)[+⁺](?![\w(\[])"
+    r"|(?: | ?- | -)d\d\d?\b|(?<=\d)[.·•∙](?=[A-Z][A-Za-z]*\d|THF|DMS\b)"
     r"|<sub>|<sup>\d?[-+−]|\$?_\{?\d|(?<=[ACGTU][DM]P)-[a-z]+(?:ose|ic acid|amine|choline)\b"
 )
 _FUNCTION_AFTER = re.compile(
-    rf"{_SPACE}(?:acid|{_COUNT}(?:ester|ether|amide|oxime|hydrazone|acetal|anhydride"
+    rf"{_SPACE}(?:acid|(?:mono|di|tri)basic|{_COUNT}(?:ester|ether|amide|oxime|hydrazone|acetal|anhydride"
     rf"|(?:\w{DASH}|sulf)?oxide))\b(?![-/])"
 )
 _WATER_AFTER = re.compile(r" ?(?:[·•∙⋅]| [x×] |\.(?=\S)) ?(?:[\d./½]+|[xn])? ?H ?[2₂] ?[O0]\b")
@@ -83,7 +84,7 @@ _ION_AFTER = re.compile(
 _GROUP_END = re.compile(rf"(?:{_SUBSTITUENT}|{DASH}yl)\Z", re.IGNORECASE)
 _NAME_AFTER = re.compile(rf" (?:[\d(\[]|[NO]{DASH})\S*[a-z]{{4}}\S*")
 # Quick tests, which spare most mentions the patterns above.
-_WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz", "rated", *")]}-‐‑–")
+_WORD_ENDS = ("yl", "xy", "ro", "mo", "do", "no", "xo", "io", "pto", "oc", "bz", "rated", "basic", *")]}-‐‑–")
 _NOTHING_AFTER = re.compile(
     r"[.;:)]\s(?![Hh]ydroc)|\Z|\)[.,;]|(?:,? |-)[a-z]{2,}+(?<![ai]te|ide|ium|ter|her|cid|ime|[aio]ne|tal|alt|inc|ver"
     r"|ose|.yl|.ic|.ol)(?:[,.;)]? (?!salt|ester)|\.\Z)| \([A-Z]{2,6}\)[ ,.](?!salt|\w*(?:ate|ite|ide|ium|ester))"

@@ -3,7 +3,7 @@
 import re
 
 from hanpane.documents import Identity
-from hanpane.linking.elements import read_cation
+from hanpane.linking.elements import ELEMENT_NAMES, read_cation
 from hanpane.linking.formulas import read_formula
 from hanpane.linking.from_formula import is_group, sure_formula
 from hanpane.linking.keys import hill_formula, name_key, respelt
@@ -23,9 +23,10 @@ _SYSTEMATIC = re.compile(
 )
 # A structure that a source gives to an antibody, a fusion protein or a pegylated drug is a piece of it, or not its own.
 _PROTEIN = re.compile(r"(?:mab|cept)$|^(?:alb|ef)[a-z]+(?:tide|cog|feron|stim)|^peg(?!an)[a-z]{6}", re.IGNORECASE)
-# Each of these elements has two usual states, and the name does not say which.
+# Each of these has several usual states or ratios, and the name does not say which.
 _EITHER_STATE = re.compile(
     r"(?:iron|copper|tin|mercury|chromium|gold) (?:oxide|sulfide|chloride|bromide|fluoride|phosphate|hydroxide)"
+    r"|(?:sodium|potassium|calcium|ammonium) phosphate"
     r"|(?:iron|tin|mercury|gold) (?:iodide|nitrate|acetate)"
     r"|(?:iron|cobalt|nickel|copper|manganese|molybdenum)[ -](?:boride|phosphide|silicide|nitride|selenide)"
     r"|(?:cobalt|manganese|vanadium|lead|uranium|boron|nitrogen|sulfur|phosphorus) oxide",
@@ -42,11 +43,15 @@ def listed_identity(name: str, sources: Sources) -> Identity | None:
     if found.smiles and "(" in name and read_cation(name) and "I" in f"{found.formula}" and "I" not in name[:2]:
         return None  # The index files "Cu(I)" as "CuI".
     if found.smiles and (_has_no_one_structure(name, found) or _is_polymer(name, found.smiles, sources)):
-        return Identity(found.mesh, found.name) if found.mesh else None
+        is_other_clay = _is_clay(name, found) and name_key(name) != name_key(found.name)
+        return Identity(found.mesh, found.name) if found.mesh and not is_other_clay else None
     if found.smiles and (kind := _class_called(name, found, sources)):
         return kind
     if found.smiles and (_EITHER_STATE.fullmatch(respelt(name)) or _is_wider(name, found, sources)):
         return Identity(found.mesh, name, evidence="parent") if found.mesh else None
+    pieces = f"{found.smiles}".split(".")
+    if len(pieces) > 1 and len(set(pieces)) == 1:  # What is left of a hemihydrate's drawing without its water.
+        return sources.with_structure(pieces[0], found.name, found)
     # The index does not see letter case in a long name, and its sources file a sum formula under one isomer.
     if formula := sure_formula(name):
         if not (found.formula or found.mesh):
@@ -70,9 +75,14 @@ def _is_polymer(name: str, smiles: str, sources: Sources) -> bool:
 
 
 def _has_no_one_structure(name: str, found: Identity) -> bool:
-    """A protein, a vitamin that is a family, or a clay, whose composition varies."""
-    is_clay = name.isalpha() and "Al" in f"{found.formula}" and "Si" in f"{found.formula}"
-    return is_clay or bool(_PROTEIN.search(found.name) or _FAMILY.fullmatch(name))
+    """A protein, a vitamin that is a family, a clay, whose composition varies, or a misreading."""
+    # Some sources read "...diaminetriacetic acid" as a diamine and three acetic acids.
+    is_misread = name.endswith("acetic acid") and name.count(" ") == 1 and "." in f"{found.smiles}"
+    return _is_clay(name, found) or is_misread or bool(_PROTEIN.search(found.name) or _FAMILY.fullmatch(name))
+
+
+def _is_clay(name: str, found: Identity) -> bool:
+    return name.isalpha() and "Al" in f"{found.formula}" and "Si" in f"{found.formula}"
 
 
 def _class_called(name: str, found: Identity, sources: Sources) -> Identity | None:
@@ -87,7 +97,9 @@ def _class_called(name: str, found: Identity, sources: Sources) -> Identity | No
 
 
 def _is_wider(name: str, found: Identity, sources: Sources) -> bool:
-    """Whether a plural is filed under one compound, or an anion under one of its salts."""
+    """Whether a plural is filed under one compound, an isotope under its element, or an anion under a salt."""
+    if name.lower().rstrip("0123456789").removesuffix("-") == found.name.lower() != name.lower():
+        return found.name.lower() in ELEMENT_NAMES
     if name.isalpha() and name.islower() and name.endswith("ate") and name not in found.name.lower().split()[:1]:
         return "." in f"{found.smiles}" and name in found.name.lower()
     one = name[1:].islower() and is_plural(name) and sources.named(singular(name))

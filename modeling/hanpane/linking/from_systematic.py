@@ -21,7 +21,7 @@ _NOT_A_COMPOUND = re.compile(
     # Without locants, OPSIN takes phenylene as ortho. "methylthiooxindole" it reads as a thione.
     r"|(?<![-iohr])phenylene|^phenylene|ylthioox|ylideneacetoacet|^thiosulf(?:oxide|one)"
     r"|^[^a-z]+[a-z]+-,|^gamma |ylthio(?:pyr|quin|phen[oy])|phosphino\)palladium|benzo(?:di)?azabor"
-    r"|naphth(?:oxaz|othi|imid|ofur|opyr|oselen)"
+    r"|(?<![\d']-)(?:di|tri)hydroxy(?:m?ethyl|propyl)|naphth(?:oxaz|othi|imid|ofur|opyr|oselen)"
     # Classes: a group with nothing on its other side, and fused rings that do not say where they are fused.
     r"|^[\dn]-(?:sulf[oi]nyl|carbonyl)|yl sulf[oi]nate$|^(?:bis|tris|thiol)-[a-z]+$"
     r"|(?:thieno|furo|pyrido|pyrano|imidazo|(?:pyrr|az)olo)(?:pyr|quin|anthra|indol|benz|thi|tri|imid|naph|chrom)"

@@ -29,6 +29,8 @@ _NO_NAME = re.compile(
     r"|\[[A-Z][a-z](?:VI*|I+V?)[(\[]"
     # A family of solids, whose name the sources give to cyanogen.
     r"|^(?i:carbon nitride)$"
+    # The first or the last word of a salt's name.
+    r"|^(?i:(?:mono|di|tri|tetra)(?:sodium|potassium|calcium|lithium|ammonium)|(?:mono|di)[ -]?hydro\w+ide)$"
     # A variable with its value.
     r"|^[WXYZ] ?[=═]"
     # Some other paper's label.

@@ -9,6 +9,9 @@ from hanpane.linking.store import AMBIGUOUS, Doubt, Store
 
 # A writer who mixes the cases means them: GaBA is not GABA.
 _ODD_CASE = re.compile(r"[A-Z][a-z][A-Z]")
+_NAMED_ELEMENT = re.compile(
+    r"(?<!de)(?<!des)(?:(?P<S>sul(?:f|ph)(?:on|ate))|(?P<P>phosph(?:ate|onic|oric))|(?P<Cl>chloride)|(?P<Br>bromide))"
+)
 
 
 class Sources:
@@ -19,7 +22,8 @@ class Sources:
         """What a plain name is filed as. An ambiguous one gives None."""
         if len(name) < 7 and _ODD_CASE.search(name):
             return self._first(lambda store: store.get(filing_keys(name)[0]))
-        return self._first(lambda store: store.by_name(name))
+        found = self._first(lambda store: store.by_name(name))
+        return None if found and found.formula and _lacks_named_element(name, found.formula) else found
 
     def is_ambiguous(self, name: str) -> bool:
         return any(store.by_name(name) is AMBIGUOUS for store in self._stores)
@@ -55,6 +59,11 @@ class Sources:
             if found := ask(store):
                 return None if found is AMBIGUOUS else _with_formula(found)
         return None
+
+
+def _lacks_named_element(name: str, formula: str) -> bool:
+    """Whether a source has filed a name under some other compound."""
+    return any(not re.search(f"{match.lastgroup}(?![a-z])", formula) for match in _NAMED_ELEMENT.finditer(name.lower()))
 
 
 def _with_formula(identity: Identity) -> Identity:

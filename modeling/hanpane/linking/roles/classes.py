@@ -43,12 +43,14 @@ _LABELLED = ("tritiated ", "labelled ", "labeled ")
 _SERIES_AFTER = re.compile(r" \(?(\d{1,3})[a-z][-–]\1?[a-z]\b")
 _LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
 _PART_AFTER = re.compile(
-    r"[ -](?:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
+    r"[ -](?i:rings?|moiet(?:y|ies)|groups?|residues?|atoms?|units?|side[ -]chains?|substituents?|linkages?|linkers?"
     r"|bonds?|cores?|scaffolds?|skeletons?|backbones?|motifs?|derivatives?|analog(?:ue)?s?|dyes|(?:co)?polymers?"
-    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|compound(?! ?\(?[\dIVX])|mustards?|conjugates"
+    r"|resins?|salts?|esters|functionalit(?:y|ies)|compounds|(?-i:compound(?! ?\(?[\dIVX]))|mustards?|conjugates"
     r"|gl[uy]cosides|portions?|fragments?|frameworks?|pharmacophores?|alkaloids|family"
+    r"|homopolymers?|(?:di|tri|tetra|penta|oligo)mers?|novola[ck]s?|metabolites?|nucleo[st]ides?|(?<=rine )bases?"
     r"|zipper|tag(?:s|ged)?|[Ll]akes?|functional groups?|internucleo[st]ide|(?<=ylene )(?:oxide )?radicals?"
     r"|(?<=ylene oxide )radicals?)\b"
+    r"|\)[nₙ]\b|-(?:label+ed|conjugated|tagged)\b"
     # An enzyme's name, a polymer's monomers, or a residue's number.
     r"|(?:-\w+| amino)?[ -](?:\d-|[NOS]-)?\w{2,}(?<!cre)(?<!rele)(?<!dise)(?<!ph)(?<!ple)(?<!b)ases?\b"
     r"|(?:[-/]\w+(?: \w+ate)?){0,8} (?:(?:\w*block|random|graft) )?"
@@ -70,7 +72,7 @@ _AMOUNT_AFTER = re.compile(
 )
 _AMOUNT_BEFORE = re.compile(r"(?:\d ?(?:[mµμn]?M|%|m?g)(?: of)?|free) \Z")
 _SUBSTITUTED = re.compile(r"[a-z]{2}(?:yl|oro|omo|odo|oxy|ino|tro)(?! (?:chloride|halide))")
-_HALIDES = ("chloride", "bromide", "iodide", "azide")
+_HALIDES = ("chloride", "bromide", "iodide", "azide", "hydride")
 _LABEL_IN_BRACKETS = re.compile(r" \((?:[IVX]+|\d{1,2})(?:-\d+|[a-z])?\)")
 _WITH_LOCANTS = re.compile(r"\d[\d,']*-([a-z]+)")
 _IS_SOLVENT = re.compile(r" (?:is|was) (?:then )?(?:evaporated|removed|distilled|eliminated)| \([\d.]+ ?m[lL]")
@@ -151,6 +153,8 @@ def _organic_halide(mention: Mention, identity: Identity, setting: Setting) -> R
     if text.startswith((" ion", " anion"), mention.end):
         return None
     is_labelled = _LABEL_AFTER.match(text, mention.end) or _LABEL_IN_BRACKETS.match(text, mention.end)
+    if mention.text.lower() == "hydride":
+        return None if text.startswith((" transfer", " shift", " attack", " don", " abstr"), mention.end) else Role.PART
     is_clicked = mention.text.lower() == "azide" and ("alkyne" in setting.lowered or "click" in setting.lowered)
     return Role.PART if is_labelled or is_clicked or is_at_the_bench(text, mention.start) else None
 
