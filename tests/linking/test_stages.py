@@ -162,6 +162,9 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "«Uracil» Mustard was",
         "a «propylene» tetramer",
         "salts of «lignosulfonate»",
+        "1H NMR («MeOD», 400 MHz)",
+        "the ring's ν(CC)(«CO») band",
+        "a «diphenyltriazine» acceptor",
         "a «biotin»-labelled probe",
         "butylene, «isoprene» or propylene glycol",
     ],
@@ -251,6 +254,27 @@ def test_a_racemate_is_not_one_enantiomer(linked):
 def test_a_name_keeps_its_composition_and_its_phase(linker, name, formula):
     assert linker.lookup(name).formula == formula
     assert "hematite" not in linker.lookup(name).name
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("NaH", "sodium hydride"),
+        ("MgO", "magnesium oxide"),
+        ("Fe3O4", "magnetite", "iron(II,III) oxide"),
+        ("Fe2O3", "ferric oxide", "α-Fe2O3"),
+        ("V2O5", "vanadium pentoxide"),
+    ],
+)
+def test_a_binary_compound_has_one_drawing(linker, names):
+    (key,) = {linker.lookup(name).inchikey for name in names}
+    assert key
+
+
+def test_a_strength_is_no_alias_and_a_haloalkyl_no_compound(linked, linker):
+    assert [mention.smiles for mention in linked("«sodium carbonate» («2N»; 5 ml)")][1:] == [None]
+    assert linker.lookup("C3F6Cl") is None
+    assert linker.lookup("C2F5Cl").formula == "C2ClF5"
 
 
 def test_a_salts_label_is_not_its_acids(linked):

@@ -27,6 +27,7 @@ _COINED = re.compile(r"[\w,-]{2,8}")
 AMOUNT = re.compile(r" ?\([^()]{0,30}\d ?(?:[mµμu]?mol\b(?![/ ][lL])|eq)")
 _RACEMIC_BEFORE = re.compile(r"(?:\b[Rr]ac(?:emic(?: mixture of)?|emate of|\.)?|\((?:±|\+/?[-−])\)-?)\s\Z")
 _RACEMIC_AFTER = re.compile(r",? \(?(?:racemate|racemic(?: mixture)?)(?:[),.;]| \()")
+_STRENGTH = re.compile(r"[\d.]+ ?[mµμ]?[MN]")
 _WHOSE_NAME = ("INN", "rINN", "pINN", "USAN", "USP", "BAN", "JAN")
 _LONGEST_DOUBTFUL = 24
 
@@ -164,7 +165,7 @@ def _is_alias(name: str, other: str, identity: Identity | None) -> bool:
     # Beside a class, a bracket more often gives an example than another name.
     if not identity or not (identity.is_specific or name.endswith("s")):
         return False
-    if name in _WHOSE_NAME:
+    if name in _WHOSE_NAME or _STRENGTH.fullmatch(name):
         return False
     if _DRUG_CODE.fullmatch(name) or _DRUG_CODE.fullmatch(other):
         return True

@@ -67,7 +67,7 @@ def identify_formula(name: str, sources: Sources) -> Identity | None:
     if (not is_sure and _CODE.search(text)) or _RUN_ON.search(text):
         return None
     composition = Identity((), name, formula=hill_formula(formula.atoms, formula.charge))
-    if formula.text in _ALKYLS and not formula.charge:
+    if (formula.text in _ALKYLS or _is_haloalkyl(formula)) and not formula.charge:
         return None
     if formula.is_sum and formula.atoms["C"] > 1 and not _ORGANIC.search(text, 2):
         if text in _UNIQUE_SUMS and not formula.charge:
@@ -92,6 +92,11 @@ def identify_formula(name: str, sources: Sources) -> Identity | None:
         return composition
     is_whole = formula.has_metal or (len(formula.parts) > 1 and is_sure) or (is_binary and not _ORGANIC.search(text))
     return composition if is_whole and (is_sure or (formula.has_metal and _BINARY.fullmatch(text))) else None
+
+
+def _is_haloalkyl(formula: Formula) -> bool:
+    halogens = sum(formula.atoms.get(symbol, 0) for symbol in ("F", "Cl", "Br", "I"))
+    return halogens == 2 * formula.atoms.get("C", 0) + 1 and sum(formula.atoms.values()) == (3 * halogens - 1) / 2 > 1
 
 
 def _cation(element: str, charge: int, name: str, sources: Sources) -> Identity | None:

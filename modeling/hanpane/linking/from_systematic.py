@@ -21,7 +21,7 @@ _NOT_A_COMPOUND = re.compile(
     # Without locants, OPSIN takes phenylene as ortho. "methylthiooxindole" it reads as a thione.
     r"|(?<![-iohr])phenylene|^phenylene|ylthioox|ylideneacetoacet|^thiosulf(?:oxide|one)"
     r"|^[^a-z]+[a-z]+-,|^gamma |ylthio(?:pyr|quin|phen[oy])|phosphino\)palladium|benzo(?:di)?azabor"
-    r"|(?<![\d']-)(?:di|tri)hydroxy(?:m?ethyl|propyl)|naphth(?:oxaz|othi|imid|ofur|opyr|oselen)"
+    r"|^[a-z]+(?:tri|tetr|di)az(?:ine|ole)$|(?<![\d']-)(?:di|tri)hydroxy(?:m?ethyl|propyl)|naphth(?:oxaz|othi|imid|ofur|opyr|oselen)"
     # Classes: a group with nothing on its other side, and fused rings that do not say where they are fused.
     r"|^[\dn]-(?:sulf[oi]nyl|carbonyl)|yl sulf[oi]nate$|^(?:bis|tris|thiol)-[a-z]+$"
     r"|(?:thieno|furo|pyrido|pyrano|imidazo|(?:pyrr|az)olo)(?:pyr|quin|anthra|indol|benz|thi|tri|imid|naph|chrom)"
@@ -39,7 +39,7 @@ _ADDUCT = re.compile(
     r"|\(\d[/:]\d\)|(?<!yl)(?<!ylene) \S*(?:ate|ide)\)?$"
 )
 _SAYS_ADDUCT = re.compile(r"solvate|salt|complex|adduct|comp(?:oun)?d|etherate|\(\d[/:]\d\)")
-_ESTER = re.compile(r"(?:yl[)\]]?|amino) \S+[ai]te$")
+_ESTER = re.compile(r"(?:yl[)\]]?|amino) \S+[ai]te$|ylacetate$")
 _LONE_ATOM = re.compile(r"(?:^|\.)\[[A-Z][a-z]?\](?:\.|$)")
 _TWO_SALTS = re.compile(r"ium \w+(?:ide|ate) \w+ium \w+(?:ide|ate)$")
 # "benzyl zinc" leaves a bond open.

@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from hanpane.documents import Identity
+from hanpane.linking.elements import NON_METALS
 from hanpane.linking.keys import filing_keys
 from hanpane.linking.store import AMBIGUOUS, Doubt, Store
 
 # A writer who mixes the cases means them: GaBA is not GABA.
 _ODD_CASE = re.compile(r"[A-Z][a-z][A-Z]")
+_BINARY = re.compile(r"([A-Z][a-z]?)(\d*)([A-Z][a-z]?)(\d*)")
+_ISOTOPE = re.compile(r"\[\d")
 _NAMED_ELEMENT = re.compile(
     r"(?<!de)(?<!des)(?:(?P<S>sul(?:f|ph)(?:on|ate))|(?P<P>phosph(?:ate|onic|oric))|(?P<Cl>chloride)|(?P<Br>bromide))"
 )
@@ -35,7 +38,20 @@ class Sources:
         return next(filter(None, (store.by_doubtful_name(name) for store in self._stores)), {})
 
     def composed_of(self, atoms: Mapping[str, float], charge: int) -> Identity | None:
-        return self._first(lambda store: store.by_composition(atoms, charge))
+        found = self._first(lambda store: store.by_composition(atoms, charge))
+        return found and self.one_drawing(found)
+
+    def one_drawing(self, found: Identity) -> Identity:
+        """Sources draw a metal's oxide or hydride with bonds or as ions, and each drawing has its own InChIKey."""
+        if not (match := _BINARY.fullmatch(found.formula or "")) or not found.smiles or _ISOTOPE.search(found.smiles):
+            return found
+        parts = sorted([match.group(1, 2), match.group(3, 4)], key=lambda part: part[0] in NON_METALS)
+        if parts[0][0] in NON_METALS or parts[1][0] not in NON_METALS - {"C"}:
+            return found
+        atoms = {symbol: int(count or 1) for symbol, count in parts}
+        rivals = self.named("".join(map("".join, parts))), self._first(lambda store: store.by_composition(atoms, 0))
+        drawn = (rival for rival in rivals if rival and rival.smiles and rival.formula == found.formula)
+        return max(drawn, key=lambda rival: (bool(rival.mesh), len(rival.ids)), default=found)
 
     def with_structure(self, smiles: str, name: str, heading: Identity | None = None) -> Identity | None:
         """The index's identity for a structure, or else a new one under the given name.
@@ -48,6 +64,7 @@ class Sources:
             return None
         known = self._first(lambda store: store.by_inchikey(molecule.inchikey))
         found = known if known and known.smiles else Identity(known.ids if known else (), name, **molecule._asdict())
+        found = self.one_drawing(found)
         if heading and not found.ids:
             return found._replace(ids=heading.ids)
         if heading and heading.mesh and not found.mesh:

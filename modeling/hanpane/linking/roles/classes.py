@@ -59,7 +59,7 @@ _PART_AFTER = re.compile(
 # The noun that ends a list holds for all of it: "pyridine and quinoline rings".
 _SHARED_PART = re.compile(
     r"(?:, [\w-]+){0,8},? (?:and|or) (?!its|their|other|the|related)[\w-]+"
-    r" (?:rings|moieties|residues|atoms?|units|derivatives|analog(?:ue)?s|substituents|nucleo[st]ides?)\b"
+    r" (?:rings|moieties|residues|atoms?|units|derivatives|analog(?:ue)?s|substituents|nucleo[st]ides?|structures)\b"
     r"|(?<=ene)(?:, \w+ene){0,8},? (?:and|or) \w+ylene (?:glycol|oxide|carbonate)"
 )
 _AMINO_ACID = re.compile(

@@ -68,9 +68,15 @@ def _in_address(mention: Mention, identity: Identity, setting: Setting) -> Role 
     return Role.NONE if is_inside else None
 
 
+def _in_spectrum(mention: Mention, identity: Identity, setting: Setting) -> Role | None:
+    """As a solvent for NMR, "MeOD" is short for CD3OD."""
+    return Role.NONE if "nmr" in setting.lowered else None
+
+
 def rules_for(name: str, identity: Identity) -> Rules:
     return [
         (_journal, name.isalpha() and name.istitle()),
+        (_in_spectrum, name in ("MeOD", "EtOD", "AcOD")),
         (_in_address, name.isalpha() and name.islower()),
         (_number_or_supplier, name[0].isupper()),
         (_other_sense, identity.evidence == "definition" and len(name) == 2 and name[1].isdigit()),

@@ -72,6 +72,7 @@ _AS_DONORS = re.compile(
     rf"(?: |{DASH})(?:donor[ -](?:set|atom|lig)|ligand|surrounding|coordination|chromophore|pocket|environment|sphere)"
 )
 _ADDUCT = re.compile(r"\bM ?[+−–-] ?\d?\Z")
+_VIBRATION = re.compile(r"[νδυ]\w{0,3} ?(?:\(\w+\))*\(\Z")
 _ASSIGNED = re.compile(r"\d ?H[,;][^()]{0,40}\Z|\d{3}(?:\.\d+)? ?(?:cm\S* ?1 ?)?\((?:\w{1,2}, )?\Z|[δν] ?\(\Z")
 
 
@@ -87,7 +88,8 @@ def _bonded(mention: Mention, identity: Identity, setting: Setting) -> Role | No
     if name not in _ALSO_GROUPS and not (identity.evidence == "formula" and (identity.smiles or name[1].isalpha())):
         return None
     if name in _ALSO_GROUPS and (
-        follows(_BOND_BEFORE, mention, setting, 4)
+        follows(_VIBRATION, mention, setting, 16)
+        or follows(_BOND_BEFORE, mention, setting, 4)
         or _BOND_AFTER.match(setting.text, mention.end)
         or _AS_GROUP.match(setting.text, mention.end)
     ):
