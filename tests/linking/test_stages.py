@@ -165,6 +165,8 @@ def test_a_name_is_one_mention_with_one_identity(linked, linker, text, names):
         "1H NMR («MeOD», 400 MHz)",
         "the ring's ν(CC)(«CO») band",
         "a «diphenyltriazine» acceptor",
+        "added polymer-supported «triphenylphosphine» (1 g)",
+        "of «methyl 4-cyano-5-methylthiothiophene-2-carboxylate» (1 g)",
         "a «biotin»-labelled probe",
         "butylene, «isoprene» or propylene glycol",
     ],

@@ -20,7 +20,7 @@ _NOT_A_COMPOUND = re.compile(
     r"|^hydro(?:xy)?(?:chlor|brom)ide|(?<!yl)(?<!ic)[ -](?:alcohol|aldehyde)$|carboxylic (?:acid )?(?:di|bis)imide"
     # Without locants, OPSIN takes phenylene as ortho. "methylthiooxindole" it reads as a thione.
     r"|(?<![-iohr])phenylene|^phenylene|ylthioox|ylideneacetoacet|^thiosulf(?:oxide|one)"
-    r"|^[^a-z]+[a-z]+-,|^gamma |ylthio(?:pyr|quin|phen[oy])|phosphino\)palladium|benzo(?:di)?azabor"
+    r"|^[^a-z]+[a-z]+-,|^gamma |ylthio(?:pyr|quin|phen[oy]|thi)|phosphino\)palladium|benzo(?:di)?azabor"
     r"|^[a-z]+(?:tri|tetr|di)az(?:ine|ole)$|(?<![\d']-)(?:di|tri)hydroxy(?:m?ethyl|propyl)|naphth(?:oxaz|othi|imid|ofur|opyr|oselen)"
     # Classes: a group with nothing on its other side, and fused rings that do not say where they are fused.
     r"|^[\dn]-(?:sulf[oi]nyl|carbonyl)|yl sulf[oi]nate$|^(?:bis|tris|thiol)-[a-z]+$"

@@ -39,7 +39,7 @@ _OF_A_FORMULA = re.compile(
     r" (?:of|having|represented by) (?:the )?(?:general |following )?formula \(?[\dIVX]| Compound \w"
 )
 _BASED_AFTER = re.compile(r"-(?:based|containing|type|like|fused|substituted|functionali[sz]ed)\b")
-_LABELLED = ("tritiated ", "labelled ", "labeled ")
+_MODIFIED = ("tritiated ", "labelled ", "labeled ", "polymer supported ", "polymer-supported ", "polymer-bound ")
 _SERIES_AFTER = re.compile(r" \(?(\d{1,3})[a-z][-–]\1?[a-z]\b")
 _LABEL_AFTER = re.compile(r" \d{1,3}(?:[a-f]\b|(?= \([\d.]+ ?m?g\b))")
 _PART_AFTER = re.compile(
@@ -111,7 +111,7 @@ def _part(mention: Mention, identity: Identity, setting: Setting) -> Role | None
         return (
             None if is_arm or (text.startswith("salt", mention.end + 1) and "." in f"{identity.smiles}") else Role.PART
         )
-    if _SERIES_AFTER.match(text, mention.end) or text.endswith(_LABELLED, 0, mention.start):
+    if _SERIES_AFTER.match(text, mention.end) or text.endswith(_MODIFIED, 0, mention.start):
         return Role.PART
     if _SHARED_PART.match(text, mention.end):
         return Role.PART
