@@ -14,7 +14,7 @@ from hanpane.training.recipe_file import read_recipe
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
 # Files that other scripts read, or that are laid over a recipe.
-NOT_RECIPES = {"chain.yaml", "gpu.yaml", "strings.yaml", "mention2vec-paper-grid.yaml", "mention2vec-grid.yaml"}
+NOT_RECIPES = {"chain.yaml", "gpu.yaml", "mention2vec-paper-grid.yaml", "mention2vec-grid.yaml"}
 
 
 def run(folder, *command):

@@ -18,7 +18,7 @@ from hanpane.models.character_lm import ContextualStrings
 from hanpane.models.lexicon import UNKNOWN, Lexicon
 from hanpane.training.checkpoints import ResumableTrainer
 from hanpane.training.language_models import CharacterLM
-from hanpane.training.paraphrase_task import load_pairs
+from hanpane.training.paraphrase_task import TwoTaskItems, load_pairs
 from hanpane.training.rare import RareHider
 from hanpane.training.recipe import LanguageModels, Paraphrase
 from hanpane.training.recipe_file import read_recipe
@@ -86,6 +86,7 @@ def test_a_resumed_run_ends_as_a_whole_one_and_paraphrases(recipe, tmp_path, cap
 
 def test_other_seeds_and_systems_find_the_states_on_disk(recipe, tmp_path, monkeypatch):
     baseline = "paraphrase=null", "replacement=null", "rare_unknown=0", "training.max_steps=10"
+    baseline += (f"test=[{{paths: {recipe.parent / 'text.jsonl'}}}]",)
     shared = f"language_models.cache_folder={tmp_path / 'states'}"
     in_memory = trained(recipe, tmp_path / "memory", *baseline, "training.seed=2")
     trained(recipe, tmp_path / "first", *baseline, shared, "training.seed=1", "model.hidden_size=3")
@@ -99,7 +100,7 @@ def test_a_folder_of_states_tells_models_apart_and_keeps_to_its_size(tmp_path):
     def filled(strings, gb):
         strings.train().cache = state_cache(strings, LanguageModels("", "", gb, str(tmp_path)), "fp32")
         inputs = torch.tensor([[[2]], [[3]], [[4]]]), torch.zeros(3, 1, dtype=torch.long), torch.ones(3).long()
-        torch.testing.assert_close(strings(*inputs).float(), strings.eval()(*inputs), atol=1e-3, rtol=0)
+        torch.testing.assert_close(strings(*inputs).float(), strings._read(*inputs), atol=1e-3, rtol=0)
         return len(strings.cache.rows)
 
     one, another = ContextualStrings(5, 3, 4), ContextualStrings(5, 3, 4)
@@ -137,14 +138,21 @@ def test_mistakes_in_a_recipe_are_named(recipe, tmp_path, override, message):
         trained(recipe, tmp_path, override)
 
 
+def test_each_epoch_has_every_pair_and_a_batch_like_lengths():
+    pairs = [(str(number), "a " * (number % 50)) for number in range(403)]
+    items = TwoTaskItems(range(1000), pairs, 2, seed=0, batch_size=4)
+    drawn = [pair for index in range(403) for pair in items[index][1]]
+    assert sorted(drawn[:403]) == sorted(drawn[403:]) == sorted(pairs)
+    spreads = [np.ptp([len(target.split()) for _, target in drawn[at : at + 8]]) for at in range(0, 800, 8)]
+    assert sorted(spreads)[-3] <= 2  # An epoch's first and last batch take what is left over.
+
+
 def test_pairs_can_be_cut_to_the_words_around_a_name(recipe):
     pairs = load_pairs(Paraphrase(str(recipe.parent / "pairs"), context_words=1))
     assert set(pairs) == {("added urea to", "added carbamide to")}
 
 
-@pytest.mark.parametrize(
-    "overrides", [[], *([f"overlay={EXAMPLES}/configs/hanpane/{n}.yaml"] for n in ("gpu", "strings"))]
-)
+@pytest.mark.parametrize("overrides", [[], [f"overlay={EXAMPLES}/configs/hanpane/gpu.yaml"]])
 def test_the_five_systems_differ_only_in_their_use_of_synonyms(overrides):
     recipes = [read_recipe(EXAMPLES / f"configs/hanpane/{name}.yaml", overrides) for name in SYSTEMS]
     assert [(r.replacement and r.replacement.form, r.paraphrase and r.paraphrase.form) for r in recipes] == [
@@ -157,7 +165,7 @@ def test_the_five_systems_differ_only_in_their_use_of_synonyms(overrides):
             recipes[0].model,
             recipes[0].train,
         )
-        assert bool(recipe.language_models) == bool(overrides)
+        assert recipe.language_models == recipes[0].language_models is not None
 
 
 def test_a_recipe_extends_others_key_by_key(tmp_path):

@@ -4,7 +4,7 @@ output_dir: runs/paper/hanpane-plus-p
 paraphrase:
   pairs: data/paraphrases
   form: +P
-  pairs_a_window: 2
+  pairs_a_window: 1
   context_words: 3
 card:
   title: HanPaNE+P on CHEMDNER

@@ -35,9 +35,12 @@ class StateCache:
         self.room = max_bytes
         self.rows = {} if rows is None else rows
 
-    def fetch(self, compute: Callable[..., Tensor], char_ids: Tensor, spacing_ids: Tensor, lengths: Tensor) -> Tensor:
+    def fetch(
+        self, compute: Callable[..., Tensor], char_ids: Tensor, spacing_ids: Tensor, lengths: Tensor, use: bytes = b""
+    ) -> Tensor:
+        """Rows of one `use` are never given for another."""
         contents, sizes = torch.cat([char_ids, spacing_ids[..., None]], dim=-1).cpu().numpy(), lengths.tolist()
-        keys = [hashlib.sha256(row[:size].tobytes()).digest() for row, size in zip(contents, sizes, strict=True)]
+        keys = [hashlib.sha256(use + row[:size].tobytes()).digest() for row, size in zip(contents, sizes, strict=True)]
         fresh: dict[bytes, Tensor] = {}
         if missing := [row for row, key in enumerate(keys) if key not in self.rows]:
             computed = compute(char_ids[missing], spacing_ids[missing], lengths[missing]).half().cpu()
@@ -54,7 +57,7 @@ class StateCache:
 class ContextualStrings(nn.Module):
     """For each word, the forward state at its last character and the backward state at its first.
 
-    The text is rebuilt from the tokenizer's spellings and gaps. Training goes through `cache`, if one is set.
+    The text is rebuilt from the tokenizer's spellings and gaps. A training run sets a `cache`.
     """
 
     def __init__(self, char_vocab_size: int, embedding_size: int, hidden_size: int) -> None:
@@ -73,9 +76,10 @@ class ContextualStrings(nn.Module):
     @torch.no_grad()
     def forward(self, char_ids: Tensor, spacing_ids: Tensor, lengths: Tensor) -> Tensor:
         """Give (batch, words, 2 * hidden) states. Those at padding mean nothing."""
-        if self.training and self.cache is not None:
-            return self.cache.fetch(self._read, char_ids, spacing_ids, lengths)
-        return self._read(char_ids, spacing_ids, lengths)
+        if self.cache is None:
+            return self._read(char_ids, spacing_ids, lengths)
+        # Scoring may run in another precision than training.
+        return self.cache.fetch(self._read, char_ids, spacing_ids, lengths, b"" if self.training else b"scoring")
 
     def _read(self, char_ids: Tensor, spacing_ids: Tensor, lengths: Tensor) -> Tensor:
         words = torch.arange(char_ids.shape[1], device=char_ids.device)

@@ -80,16 +80,18 @@ class WordEncoder(nn.Module):
         name_places: Tensor | None,
         context: Tensor | None = None,
     ) -> list[Tensor]:
-        """The first layer's input, and then each layer's (batch, words, 2 * hidden) states."""
+        """The first layer's input but for `context`, and then each layer's (batch, words, 2 * hidden) states."""
         # tanh keeps every feature within [-1, 1], the range that the int8 export assumes.
         features = [] if self.spacing_embeddings is None else [self.spacing_embeddings(spacing_ids).tanh()]
         for number, embeddings in enumerate(self.place_embeddings):
             if name_places is None:
                 raise ValueError("This model reads `name_places`. Pass it all that its tokenizer returns.")
             features.append(embeddings(name_places[..., number]).tanh())
-        parts = [self.dropout(word_vectors), *features, *([] if context is None else [self.dropout(context)])]
-        states = [torch.cat([part.to(word_vectors.dtype) for part in parts], dim=-1)]
-        for layer in self.layers:
+        states = [torch.cat([part.to(word_vectors.dtype) for part in (self.dropout(word_vectors), *features)], dim=-1)]
+        if context is not None:
+            first: Any = self.layers[0]
+            states.append(self.dropout(first.with_context(states[0], context, lengths, self.dropout.p * self.training)))
+        for layer in list(self.layers)[len(states) - 1 :]:
             states.append(self.dropout(layer(states[-1], lengths)))
         return states
 

@@ -24,6 +24,36 @@ class BiLSTM(nn.Module):
         backwards = _reverse(self.backwards(_reverse(inputs, lengths))[0], lengths)
         return torch.cat([self.forwards(inputs)[0], backwards], dim=-1)
 
+    def with_context(self, inputs: Tensor, context: Tensor, lengths: Tensor, dropout: float = 0.0) -> Tensor:
+        """As `forward` on `[inputs; context]`, where `context` is wide and needs no gradient.
+
+        The context's dropout takes the same columns from all rows, so that they cost nothing (Graham et al. 2015).
+        """
+        sizes = inputs.shape[-1], context.shape[-1]
+        kept = (
+            torch.randperm(sizes[1], device=inputs.device)[round(dropout * sizes[1]) :].sort().values
+            if dropout
+            else None
+        )
+        # A CPU's fused kernel is slow on wide inputs, and works out the context's gradient all the same.
+        if inputs.device.type != "cpu":
+            if kept is not None:
+                context = context * context.new_zeros(sizes[1]).index_fill(0, kept, sizes[1] / max(len(kept), 1))
+            return self(torch.cat([inputs, context.to(inputs.dtype)], dim=-1), lengths)
+        context = context if kept is None else context.gather(-1, kept.expand(*context.shape[:-1], -1))
+        products, recurrent = [], []
+        for lstm in (self.forwards, self.backwards):
+            from_inputs, from_states, *biases = lstm.parameters()
+            narrow, wide = from_inputs.split(sizes, dim=1)
+            if kept is not None:
+                wide = wide.gather(1, kept.expand(len(wide), -1)) * (sizes[1] / max(len(kept), 1))
+            product = nn.functional.linear(inputs, narrow, biases[0] + biases[1])
+            context = context.to(product.dtype)
+            products.append(product + nn.functional.linear(context, wide))
+            recurrent.append(from_states.T.to(product.dtype))
+        forwards, backwards = _recur(torch.stack([products[0], _reverse(products[1], lengths)]), torch.stack(recurrent))
+        return torch.cat([forwards, _reverse(backwards, lengths)], dim=-1)
+
     def summarise(self, table: Tensor, rows: Tensor, lengths: Tensor) -> Tensor:
         """Join the last forward and the last backward state over each `table[row[:length]]`: (batch, 2 * hidden)."""
         groups = torch.bucketize(lengths, lengths.new_tensor(_LENGTH_GROUPS))
@@ -39,6 +69,17 @@ class BiLSTM(nn.Module):
                 backwards = self.backwards(nn.functional.embedding(reversed_ids, table))[0][ends]
                 summaries.append(torch.cat([forwards, backwards], dim=-1).to(table.dtype))
         return torch.cat(summaries).index_select(0, order.argsort())
+
+
+def _recur(products: Tensor, weights: Tensor) -> Tensor:
+    """LSTMs' states from their inputs' (LSTMs, batch, steps, 4 * hidden) products and (LSTMs, hidden, 4 * hidden)."""
+    states = [products.new_zeros(*products.shape[:2], weights.shape[1])]
+    cell = states[0].float()
+    for product in products.unbind(2):
+        admit, forget, update, show = torch.baddbmm(product, states[-1], weights).float().chunk(4, dim=-1)
+        cell = torch.addcmul(forget.sigmoid() * cell, admit.sigmoid(), update.tanh())
+        states.append((show.sigmoid() * cell.tanh()).to(products.dtype))
+    return torch.stack(states[1:], dim=2)
 
 
 def _reverse(rows: Tensor, lengths: Tensor) -> Tensor:

@@ -101,7 +101,7 @@ class WordTaggerModel(WordTaggerPreTrainedModel):
         if char_ids is None or (reads_spacing and spacing_ids is None):
             missing = "char_ids" if char_ids is None else "spacing_ids"
             raise ValueError(f"This model reads `{missing}`. Pass it all that its tokenizer returns: model(**inputs).")
-        mask = word_mask(input_ids, attention_mask)
+        mask, context = word_mask(input_ids, attention_mask), None
         if not mask.numel():
             states = [self.encoder.word_embeddings.weight.new_zeros(*mask.shape, 2 * self.config.hidden_size)]
         else:
@@ -111,6 +111,8 @@ class WordTaggerModel(WordTaggerPreTrainedModel):
                 input_ids, char_ids, lengths, spacing_ids, name_places, context, freeze_words=freeze_words
             )
         wanted = self.config.output_hidden_states if output_hidden_states is None else output_hidden_states
+        if wanted and context is not None:
+            states[0] = torch.cat([states[0], context.to(states[0].dtype)], dim=-1)
         return BaseModelOutput(last_hidden_state=states[-1], hidden_states=tuple(states) if wanted else None)
 
 

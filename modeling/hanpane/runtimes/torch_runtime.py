@@ -42,9 +42,9 @@ class TorchRuntime:
             positions, mask, kept = map(self._tensor, rows)
             forms, spacing, lengths = form_ids[positions], spacing_ids[positions], mask.sum(1)
             # The language models are nearly all of the work, and bf16 moves their states by under 1%.
-            with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bf16()):
+            with torch.autocast("cpu", torch.bfloat16, enabled=strings is not None and cpu_has_bf16()):
                 context = None if strings is None else strings(char_ids[forms], spacing, lengths)
-            row_states = encoder.contextualise(vectors[forms], lengths, spacing, name_places[positions], context)
+                row_states = encoder.contextualise(vectors[forms], lengths, spacing, name_places[positions], context)
             states[positions[kept]] = row_states[kept].to(states.dtype)
         return self.model.emitter(states).float().cpu().numpy(), states
 

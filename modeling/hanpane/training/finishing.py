@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hanpane.documents import Document
+from hanpane.models.character_lm import StateCache
 from hanpane.models.tokenization import HanPaNETokenizer
 from hanpane.models.word_tagger import WordTaggerForTokenClassification
 from hanpane.runtimes.export import can_export, export
@@ -32,10 +33,14 @@ def save_model(
 
 
 def describe_model(
-    folder: Path, card: Card, record: dict[str, Any], scored: Sequence[tuple[str, Source, Sequence[Document]]]
+    folder: Path,
+    card: Card,
+    record: dict[str, Any],
+    scored: Sequence[tuple[str, Source, Sequence[Document]]],
+    cache: StateCache | None = None,
 ) -> None:
     """Score the model on each (split, source, documents), and write its record and its card."""
-    record = {**record, "results": measure(folder, scored)}
+    record = {**record, "results": measure(folder, scored, cache)}
     for row in record["results"]:
         typed = f", typed F1 {row['typed_f1']:.2f}" if "typed_f1" in row else ""
         print(f"{row['name']} ({row['split']}, {row['documents']:,} documents): untyped F1 {row['f1']:.2f}{typed}")

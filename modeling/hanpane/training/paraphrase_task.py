@@ -14,6 +14,7 @@ from hanpane.documents import Document, Mention
 from hanpane.errors import InputError
 from hanpane.models.decoder_words import DecoderWords, spaced_forms
 from hanpane.models.lexicon import Lexicon, padded_positions
+from hanpane.models.words import WORD
 from hanpane.training.collator import TaggingCollator
 from hanpane.training.recipe import Paraphrase
 from hanpane.training.windows import TrainingWindows
@@ -58,8 +59,12 @@ def commonest_target_words(pairs: Sequence[Pair], lexicon: Lexicon, count: int) 
 class TwoTaskItems:
     """Item `i` is window `i` and the pairs that go with it. Those too depend on `i` and the seed alone."""
 
-    def __init__(self, windows: TrainingWindows, pairs: Sequence[Pair], pairs_a_window: float, seed: int) -> None:
+    def __init__(
+        self, windows: TrainingWindows, pairs: Sequence[Pair], pairs_a_window: float, seed: int, batch_size: int = 1
+    ) -> None:
         self.windows, self.pairs, self.pairs_a_window, self.seed = windows, pairs, pairs_a_window, seed
+        self._pairs_a_batch = max(round(pairs_a_window * batch_size), 1)
+        self._lengths = np.array([len(WORD.findall(target)) for _, target in pairs])
         self._epoch = -1
 
     def __len__(self) -> int:
@@ -72,8 +77,16 @@ class TwoTaskItems:
     def _pair(self, number: int) -> Pair:
         epoch, place = divmod(number, len(self.pairs))
         if epoch != self._epoch:
-            self._epoch, self._order = epoch, np.random.default_rng([self.seed, epoch]).permutation(len(self.pairs))
+            self._epoch, self._order = epoch, self._shuffled(np.random.default_rng([self.seed, epoch]), epoch)
         return self.pairs[self._order[place]]
+
+    def _shuffled(self, random: np.random.Generator, epoch: int) -> np.ndarray:
+        """A batch's targets are of like length, since the decoder takes as many steps as the longest."""
+        order, size = random.permutation(len(self.pairs)), self._pairs_a_batch
+        first = min(-epoch * len(order) % size, len(order))
+        whole = order[first : first + (len(order) - first) // size * size]
+        whole[:] = random.permutation(whole[self._lengths[whole].argsort(kind="stable")].reshape(-1, size)).ravel()
+        return order
 
 
 class TwoTaskCollator:

@@ -13,7 +13,9 @@ from transformers import TrainingArguments
 from hanpane import Tagger, __version__
 from hanpane.documents import Document
 from hanpane.evaluation.scores import score_documents
+from hanpane.models.character_lm import StateCache
 from hanpane.runtimes.model_folder import RECORD_FILE, reading
+from hanpane.runtimes.torch_runtime import TorchRuntime
 from hanpane.training.arguments import precision_of
 from hanpane.training.recipe import Recipe, Source
 
@@ -51,9 +53,13 @@ def describe(source: Source, documents: Sequence[Document]) -> dict[str, Any]:
     }
 
 
-def measure(folder: Path, sets: Sequence[tuple[str, Source, Sequence[Document]]]) -> list[dict[str, Any]]:
+def measure(
+    folder: Path, sets: Sequence[tuple[str, Source, Sequence[Document]]], cache: StateCache | None = None
+) -> list[dict[str, Any]]:
     """Score the model as users will run it. Each set is (split, source, documents)."""
     tagger = Tagger(folder)
+    if isinstance(runtime := tagger.finder.runtime, TorchRuntime) and runtime.model.model.strings is not None:
+        runtime.model.model.strings.cache = cache
     results = []
     for split, source, documents in sets:
         scores = score_documents(tagger.tag(documents), documents)

@@ -120,7 +120,8 @@ def _fit(recipe: Recipe, arguments: TrainingArguments, folder: RunFolder) -> Non
         save_model(folder.draft, model, tokenizer, as_fp16=recipe.store_as_fp16)
         if trainer.skimmer:
             ModelFolder(folder.draft).save_skimmer(trainer.skimmer)
-        describe_model(folder.draft, recipe.card, record, scored)
+        strings = model.model.strings
+        describe_model(folder.draft, recipe.card, record, scored, None if strings is None else strings.cache)
         folder.finish_draft()
 
 
@@ -154,7 +155,7 @@ def _trainer(
     hide_rare = RareHider(chain(*sources), lexicon, recipe.rare_unknown) if recipe.rare_unknown else None
     collator: Any = TaggingCollator(lexicon, model.config.mention_types, recipe.window_words, hide_rare)
     if recipe.paraphrase:
-        items = TwoTaskItems(items, pairs, recipe.paraphrase.pairs_a_window, arguments.seed)
+        items = TwoTaskItems(items, pairs, recipe.paraphrase.pairs_a_window, arguments.seed, arguments.train_batch_size)
         collator = TwoTaskCollator(collator, model.config.decoder_words)
     return TaggerTrainer(
         model=model,
