@@ -1,6 +1,6 @@
 """Write the further lists for the dictionary feature: substances.txt, brands.txt and coined-brands.txt.
 
-The last leaves out the brands that are words or names in everyday English too, such as "Triumph" and "Amanda".
+The last leaves out the brands that are words or names in everyday English too, such as "Triumph".
 """
 
 import argparse

@@ -5,6 +5,8 @@ output_dir: runs/default
 start_from: runs/student-polish
 model:
   whole_brackets: true
+  whole_names: true
+  repeated_names: true
   mention_bias: 0.05
   temperature: 2.0
 lexicon:

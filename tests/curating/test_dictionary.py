@@ -15,6 +15,8 @@ SETTINGS = SimpleNamespace(
     abbreviations=True,
     two_letter_abbreviations=False,
     whole_brackets=False,
+    whole_names=False,
+    repeated_names=False,
 )
 
 

@@ -41,6 +41,8 @@ class WordTaggerConfig(PreTrainedConfig):
         abbreviations: Whether Tagger carries a defined abbreviation's status to all its uses.
         two_letter_abbreviations: Whether it does so for those of two letters even where the network doubts them.
         whole_brackets: Whether Tagger moves the end of a mention that has half of a pair of brackets.
+        whole_names: Whether Tagger joins a name to "racemic" before it, and to its salt after a comma.
+        repeated_names: Whether Tagger tags a document's other uses of a code or long name that it has found.
     """
 
     _auto_class = "AutoConfig"  # so that saving copies this code too
@@ -71,6 +73,8 @@ class WordTaggerConfig(PreTrainedConfig):
     abbreviations: bool = False
     two_letter_abbreviations: bool = False
     whole_brackets: bool = False
+    whole_names: bool = False
+    repeated_names: bool = False
     pad_token_id: int | None = 0
 
     def __post_init__(self, **kwargs: Any) -> None:

@@ -20,6 +20,8 @@ class Settings:
     abbreviations: bool
     two_letter_abbreviations: bool = False
     whole_brackets: bool = False
+    whole_names: bool = False
+    repeated_names: bool = False
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> Self:

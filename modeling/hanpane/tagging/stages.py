@@ -7,7 +7,9 @@ from os import PathLike
 from hanpane.documents import Document
 from hanpane.runtimes.settings import Settings
 from hanpane.tagging.abbreviations import apply_definitions, find_definitions
+from hanpane.tagging.repeated_names import spread_names
 from hanpane.tagging.whole_brackets import close_brackets
+from hanpane.tagging.whole_names import complete_names
 
 Stage = Callable[[Document], Document]
 _SHORT_FORM_TYPE = "ABBREVIATION"
@@ -26,6 +28,8 @@ def make_stages(
     link = link or index is not None or dictionary is not None
     own_type = _SHORT_FORM_TYPE if _SHORT_FORM_TYPE in settings.mention_types else None
     stages: list[Stage] = [close_brackets] if settings.whole_brackets else []
+    if settings.whole_names:
+        stages.append(complete_names)
     if settings.abbreviations or link:
         stages.append(note_definitions)
     if settings.abbreviations:
@@ -33,6 +37,8 @@ def make_stages(
             settings.two_letter_abbreviations if two_letter_abbreviations is None else two_letter_abbreviations
         )
         stages.append(partial(spread_abbreviations, own_type, two_letters))
+    if settings.repeated_names:
+        stages.append(spread_names)
     if threshold:
         stages.append(partial(keep_confident, threshold))
     if link:
