@@ -147,6 +147,14 @@ def test_each_epoch_has_every_pair_and_a_batch_like_lengths():
     assert sorted(spreads)[-3] <= 2  # An epoch's first and last batch take what is left over.
 
 
+def test_pairs_that_are_made_again_are_read_again(recipe, tmp_path):
+    inputs = {"text": [recipe.parent / "text.jsonl"], "synonyms": [recipe.parent / "CID-Synonym"]}
+    for count in (20, 10):
+        with built(Paraphrases, count=count, **inputs) as splits:
+            write_dataset(splits, CARD, tmp_path / "pairs")
+        assert len(load_pairs(Paraphrase(str(tmp_path / "pairs")))) == count
+
+
 def test_pairs_can_be_cut_to_the_words_around_a_name(recipe):
     pairs = load_pairs(Paraphrase(str(recipe.parent / "pairs"), context_words=1))
     assert set(pairs) == {("added urea to", "added carbamide to")}

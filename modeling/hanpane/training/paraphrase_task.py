@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,10 @@ def load_pairs(settings: Paraphrase) -> list[Pair]:
 
     columns = ["text", "spans", COLUMNS[settings.form][0]]
     try:
-        rows = load_dataset(settings.pairs, split="train").select_columns(columns).to_dict()
+        # datasets' own cache does not notice that a folder's files were written anew.
+        with TemporaryDirectory() as cache:
+            dataset = load_dataset(settings.pairs, split="train", cache_dir=cache, keep_in_memory=True)
+        rows = dataset.select_columns(columns).to_dict()
     except (OSError, ValueError) as error:
         cause = " ".join(str(error).split())
         raise InputError(settings.pairs, f"expected what data_scripts/paraphrases.py writes ({cause})") from error
