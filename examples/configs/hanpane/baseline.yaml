@@ -6,8 +6,8 @@ model:
   char_hidden_size: 50
   hidden_size: 200
   spacing_size: 4
-  dropout: 0.4
-  word_dropout: 0.06
+  dropout: 0.5
+  word_dropout: 0.1
   # For the systems that have a paraphrase section:
   decoder_vocab_size: 8000
   paraphrase_weight: 0.01
@@ -15,6 +15,7 @@ lexicon:
   word_vectors: sources/pretrained/word-vectors.txt.gz
   vector_length: 5
   max_words: 80000
+  frozen: true
 language_models:
   forward: sources/pretrained/lm-1024-forward.safetensors
   backward: sources/pretrained/lm-1024-backward.safetensors
@@ -36,15 +37,15 @@ test:
   - {paths: sources/chemdner/evaluation.abstracts.txt, untyped: true, name: CHEMDNER}
 precision: auto
 training:
-  max_steps: 4000
+  max_steps: 3000
   per_device_train_batch_size: 32
-  learning_rate: 0.004
+  learning_rate: 0.003
   adam_beta2: 0.98
   weight_decay: 0.05
   max_grad_norm: 0.25
   warmup_steps: 200
   lr_scheduler_type: linear
-  eval_steps: 2000
+  eval_steps: 1000
   save_steps: 1000
   load_best_model_at_end: false
   logging_steps: 200

@@ -1,7 +1,6 @@
 # Not a recipe by itself: longer training and a larger decoder vocabulary, for a GPU.
 # Lay it over any of the five systems with the argument overlay=examples/configs/hanpane/gpu.yaml.
 model:
-  dropout: 0.5
   decoder_vocab_size: 20000
 training:
   max_steps: 12000
