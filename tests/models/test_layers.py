@@ -38,14 +38,3 @@ def test_a_wide_context_gives_the_states_and_gradients_of_torchs_own_lstm():
     for states in (layer.with_context(inputs, context, lengths), layer(torch.cat([inputs, context], -1), lengths)):
         results.append((states[real], torch.autograd.grad(states[real].square().sum(), [inputs, *layer.parameters()])))
     torch.testing.assert_close(*results)
-
-
-def test_the_contexts_dropout_takes_whole_columns_and_scales_the_rest():
-    torch.manual_seed(0)
-    layer, lengths = BiLSTM(3 + 8, 5), torch.tensor([4, 4])
-    inputs, context = torch.randn(2, 4, 3), torch.randn(2, 4, 8)
-    states = layer.with_context(inputs, context, lengths, dropout=0.25)
-    (gradient,) = torch.autograd.grad(states.sum(), layer.forwards.weight_ih_l0)
-    kept = gradient[:, 3:].any(0)
-    assert kept.sum() == 6
-    torch.testing.assert_close(states, layer(torch.cat([inputs, context * kept / 0.75], -1), lengths))

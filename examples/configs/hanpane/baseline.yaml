@@ -7,7 +7,7 @@ model:
   hidden_size: 200
   spacing_size: 4
   dropout: 0.5
-  word_dropout: 0.1
+  word_dropout: 0.06
   # For the systems that have a paraphrase section:
   decoder_vocab_size: 8000
   paraphrase_weight: 0.01
@@ -15,7 +15,6 @@ lexicon:
   word_vectors: sources/pretrained/word-vectors.txt.gz
   vector_length: 5
   max_words: 80000
-  frozen: true
 language_models:
   forward: sources/pretrained/lm-1024-forward.safetensors
   backward: sources/pretrained/lm-1024-backward.safetensors

@@ -90,7 +90,7 @@ class WordEncoder(nn.Module):
         states = [torch.cat([part.to(word_vectors.dtype) for part in (self.dropout(word_vectors), *features)], dim=-1)]
         if context is not None:
             first: Any = self.layers[0]
-            states.append(self.dropout(first.with_context(states[0], context, lengths, self.dropout.p * self.training)))
+            states.append(self.dropout(first.with_context(states[0], self.dropout(context), lengths)))
         for layer in list(self.layers)[len(states) - 1 :]:
             states.append(self.dropout(layer(states[-1], lengths)))
         return states

@@ -24,29 +24,17 @@ class BiLSTM(nn.Module):
         backwards = _reverse(self.backwards(_reverse(inputs, lengths))[0], lengths)
         return torch.cat([self.forwards(inputs)[0], backwards], dim=-1)
 
-    def with_context(self, inputs: Tensor, context: Tensor, lengths: Tensor, dropout: float = 0.0) -> Tensor:
+    def with_context(self, inputs: Tensor, context: Tensor, lengths: Tensor) -> Tensor:
         """As `forward` on `[inputs; context]`, where `context` is wide and needs no gradient.
 
-        The context's dropout takes the same columns from all rows, so that they cost nothing (Graham et al. 2015).
+        A CPU's fused kernel is slow on wide inputs, and works out that gradient all the same.
         """
-        sizes = inputs.shape[-1], context.shape[-1]
-        kept = (
-            torch.randperm(sizes[1], device=inputs.device)[round(dropout * sizes[1]) :].sort().values
-            if dropout
-            else None
-        )
-        # A CPU's fused kernel is slow on wide inputs, and works out the context's gradient all the same.
         if inputs.device.type != "cpu":
-            if kept is not None:
-                context = context * context.new_zeros(sizes[1]).index_fill(0, kept, sizes[1] / max(len(kept), 1))
             return self(torch.cat([inputs, context.to(inputs.dtype)], dim=-1), lengths)
-        context = context if kept is None else context.gather(-1, kept.expand(*context.shape[:-1], -1))
         products, recurrent = [], []
         for lstm in (self.forwards, self.backwards):
             from_inputs, from_states, *biases = lstm.parameters()
-            narrow, wide = from_inputs.split(sizes, dim=1)
-            if kept is not None:
-                wide = wide.gather(1, kept.expand(len(wide), -1)) * (sizes[1] / max(len(kept), 1))
+            narrow, wide = from_inputs.split([inputs.shape[-1], context.shape[-1]], dim=1)
             product = nn.functional.linear(inputs, narrow, biases[0] + biases[1])
             context = context.to(product.dtype)
             products.append(product + nn.functional.linear(context, wide))
