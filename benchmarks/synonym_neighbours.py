@@ -10,7 +10,6 @@ from random import Random
 
 import numpy as np
 import torch
-from datasets import load_dataset
 from scipy.sparse import coo_array
 from scipy.stats import binomtest
 from transformers import AutoModel, AutoTokenizer
@@ -20,6 +19,9 @@ from hanpane.corpora.replacement import Phrases
 from hanpane.corpora.replacement_names import is_held_out, name_key, usable_names
 from hanpane.formats import read_documents
 from hanpane.indexing.sources import read_records
+from hanpane.runtimes.torch_runtime import cpu_has_bf16
+from hanpane.training.paraphrase_task import load_pairs
+from hanpane.training.recipe import Paraphrase
 
 BEFORE, AFTER = "The samples were treated with ", " for two hours."
 # Two names are unlike if the cosine of their character trigrams is below this.
@@ -29,8 +31,8 @@ UNLIKE = 0.4
 def held_out_names(args: argparse.Namespace) -> list[str]:
     """Names `2i` and `2i + 1` are synonyms: a compound's first usable name and a random other one."""
     gold = [document for path in args.train for document in read_documents(path, annotated=True)]
-    pairs = load_dataset(args.pairs, split="train").to_dict()
-    in_text = Phrases(chain((document.text for document in gold), pairs["text"])).may_hold
+    sentences = [source for source, _ in load_pairs(Paraphrase(args.pairs, context_words=None))]
+    in_text = Phrases(chain((document.text for document in gold), sentences)).may_hold
     taken = {name_key(mention.text) for document in gold for mention in document.mentions}
     candidates = []
     for compound in read_records(args.synonyms):
@@ -57,7 +59,8 @@ def mention_states(folder: str, names: Sequence[str]) -> Iterator[np.ndarray]:
     for first in range(0, len(names), 256):
         sentences = [BEFORE + name + AFTER for name in names[first : first + 256]]
         inputs = tokenizer(sentences, padding=True, return_tensors="pt")
-        states = model(**inputs).last_hidden_state
+        with torch.autocast("cpu", enabled=cpu_has_bf16()):
+            states = model(**inputs).last_hidden_state.float()
         lasts = inputs["attention_mask"].sum(1) - after - 1
         yield torch.cat([states[torch.arange(len(states)), lasts, :size], states[:, before, size:]], dim=1).numpy()
 
