@@ -5,13 +5,15 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from hanpane.models.layers import BiLSTM, Dropout
 
 
+@pytest.mark.parametrize("count", [6, 90])  # many rows are grouped by length
 @torch.no_grad()
-def test_bilstm_equals_torchs_own_on_packed_sequences():
+def test_bilstm_equals_torchs_own_on_packed_sequences(count):
     torch.manual_seed(0)
     ours, theirs = BiLSTM(3, 4), torch.nn.LSTM(3, 4, batch_first=True, bidirectional=True)
     reverse = {f"{name}_reverse": value for name, value in ours.backwards.state_dict().items()}
     theirs.load_state_dict({**ours.forwards.state_dict(), **reverse})
-    table, rows, lengths = torch.randn(9, 3), torch.randint(9, (6, 40)), torch.tensor([5, 1, 40, 2, 12, 5])
+    table, rows = torch.randn(9, 3), torch.randint(9, (count, 40))
+    lengths = torch.tensor([5, 1, 40, 2, 12, 5]).repeat(count // 6)
     packed, (last, _) = theirs(pack_padded_sequence(table[rows], lengths, batch_first=True, enforce_sorted=False))
 
     mask = torch.arange(40) < lengths[:, None]

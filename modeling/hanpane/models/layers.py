@@ -5,6 +5,8 @@ from torch import Tensor, nn
 
 # Rows up to each of these lengths run together, which bounds the work spent on padding.
 _LENGTH_GROUPS = (2, 4, 7, 10, 14, 32, 128)
+# So few rows, as one sentence has, cost less to pad than to run in several calls.
+_FEW_ROWS = 40
 
 
 class BiLSTM(nn.Module):
@@ -44,7 +46,7 @@ class BiLSTM(nn.Module):
 
     def summarise(self, table: Tensor, rows: Tensor, lengths: Tensor) -> Tensor:
         """Join the last forward and the last backward state over each `table[row[:length]]`: (batch, 2 * hidden)."""
-        groups = torch.bucketize(lengths, lengths.new_tensor(_LENGTH_GROUPS))
+        groups = torch.bucketize(lengths, lengths.new_tensor(_LENGTH_GROUPS if len(lengths) > _FEW_ROWS else ()))
         order = groups.argsort(stable=True)
         summaries = [table.new_zeros(0, 2 * self.forwards.hidden_size)]
         for members in order.split(groups.bincount().tolist() or [0]):
