@@ -92,4 +92,6 @@ class _Resuming(TrainerCallback):
 
     def on_step_begin(self, args: TrainingArguments, state: TrainerState, *_: Any, **__: Any) -> None:
         """With this, no generator has a state to save, and only the first process writes to a checkpoint."""
-        torch.manual_seed(hash((args.seed, state.global_step, args.process_index)) % 2**32)
+        # torch.manual_seed records a stack trace for each kind of device that is not in use.
+        seed = torch.default_generator.manual_seed if args.use_cpu else torch.manual_seed
+        seed(hash((args.seed, state.global_step, args.process_index)) % 2**32)
