@@ -15,10 +15,8 @@ from pathlib import Path
 
 import yaml
 
-from hanpane import Tagger
-from hanpane.evaluation.scores import score_documents
 from hanpane.training.recipe_file import read_recipe
-from hanpane.training.sources import load_source
+from hanpane.training.record import read_record
 
 path = Path(sys.argv[1])
 search = yaml.safe_load(path.read_bytes())
@@ -33,7 +31,8 @@ for argument in sys.argv[2:]:
     else:
         common.append(argument)
 
-validation = load_source(read_recipe(recipe, common).validation)
+if not ((shared := read_recipe(recipe, common)).validation or shared.hold_out):
+    sys.exit(f"{recipe}: a search needs validation or hold_out")
 results = []
 for values in product(*grid.values()):
     # YAML reads Python's 1e-05 as text, so each value is written as YAML would write it.
@@ -41,11 +40,12 @@ for values in product(*grid.values()):
     # The checksum keeps a run of an edited recipe from passing for this one.
     checksum = zlib.crc32(repr(read_recipe(recipe, [*common, *point])).encode())
     folder = Path(search["output_dir"], f"{','.join(point)}-{checksum:08x}")
-    if not (folder / "model.safetensors").exists():
+    if not (folder / "config.json").exists():
         train = [sys.executable, Path(__file__).with_name("train.py"), recipe]
         subprocess.run([*train, *common, *point, f"output_dir={json.dumps(str(folder))}"], check=True)
-    results.append((score_documents(Tagger(folder).tag(validation), validation).typed.f1, folder))
+    (scores,) = read_record(folder)["results"]  # the run's own, which are by sentence if it trained so
+    results.append((scores.get("typed_f1", scores["f1"]), folder))
 
 print("typed F1  model")
 for f1, folder in sorted(results, reverse=True):
-    print(f"{100 * f1:8.2f}  {folder}")
+    print(f"{f1:8.2f}  {folder}")
