@@ -1,6 +1,5 @@
-# Mention2Vec (Stratos 2017) on CoNLL-2003, at the paper's sizes but for the word vectors. Make those first,
-# from version 3.5.0 of the spaCy model, which knows more names than 3.8.0:
-#   python data_scripts/spacy_vectors.py en_core_web_lg -o runs/english-vectors.txt
+# Mention2Vec (Stratos 2017) on CoNLL-2003, at the paper's sizes but for the word vectors. Make those first, as
+# docs/mention2vec-paper.md says.
 output_dir: runs/mention2vec
 model_type: mention2vec
 model:
@@ -8,9 +7,9 @@ model:
   dropout: 0.4
   word_dropout: 0.02
 lexicon:
-  word_vectors: runs/english-vectors.txt
-  vector_length: 7
-  max_words: 366000  # a few under the number of vectors, so that no word without one gets in
+  word_vectors: runs/english-vectors-600.txt
+  vector_length: 10
+  max_words: 479000  # a few under the number of vectors, so that no word without one gets in
   frozen: true  # so that words which training never sees stay comparable with those that it does
 rare_unknown: 0.1
 window_words: 96
@@ -34,7 +33,7 @@ card:
   limits:
     - It learnt from news of 1996 that was already split into words, so put spaces around punctuation.
 training:
-  max_steps: 8000
+  max_steps: 5000
   per_device_train_batch_size: 24
   learning_rate: 0.004
   adam_beta2: 0.98
@@ -43,7 +42,7 @@ training:
   warmup_steps: 50
   lr_scheduler_type: linear
   metric_for_best_model: typed_f1
-  eval_steps: 4000
-  save_steps: 4000
+  eval_steps: 5000
+  save_steps: 5000
   logging_steps: 200
   seed: 1
