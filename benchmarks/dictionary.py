@@ -12,7 +12,7 @@ import resource
 import sys
 import tempfile
 import time
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from hanpane import Tagger
@@ -48,7 +48,7 @@ def main() -> None:
         print(f"loading: {time.process_time() - started:.1f} s")
     seconds = dict.fromkeys(taggers, 0.0)
     documents = read_documents(texts)
-    while batch := list(islice(documents, A_ROUND)):
+    for batch in batched(documents, A_ROUND):
         for name, tagger in taggers.items():
             started = time.process_time()
             tagger.tag(batch)

@@ -1,6 +1,7 @@
 """What holds for every input: detection, folders, pipes, compression, encodings, cuts and limits."""
 
 import bz2
+from compression import zstd
 import gzip
 import io
 import lzma
@@ -36,7 +37,7 @@ def test_every_way_of_saving_gives_the_clean_result(samples, read, monkeypatch, 
     assert read(name.upper(), b"\xef\xbb\xbf\r\n" + data.replace(b"\n", b"\r\n") + b"\r\n") == clean
     assert read(name, data.decode().encode("utf-16")) == clean
     assert read("unnamed.txt", data) == clean
-    for suffix, module in ((".gz", gzip), (".xz", lzma), (".bz2", bz2)):
+    for suffix, module in ((".gz", gzip), (".xz", lzma), (".bz2", bz2), (".zst", zstd)):
         assert read(name + suffix, module.compress(data)) == clean
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(data))))
     assert list(read_documents("-")) == clean
@@ -109,7 +110,7 @@ def test_other_documents_are_refused_by_name(refusal):
     assert "RTF cannot be read" in refusal("a.txt", r"{\rtf1\ansi urea}")
 
 
-@pytest.mark.parametrize("module", [gzip, lzma, bz2])
+@pytest.mark.parametrize("module", [gzip, lzma, bz2, zstd])
 def test_cut_off_compression(refusal, module):
     assert "cut off" in refusal("a.jsonl.gz", module.compress(b'{"text": "a"}\n' * 20_000)[:-5])
 

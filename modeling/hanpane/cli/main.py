@@ -54,7 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         extra = next((extra for extra, modules in _EXTRAS.items() if error.name in modules), None)
         if extra is None:
             raise
-        sys.exit(f"hanpane: this needs {error.name}. In the repository's folder, run: pip install '.[{extra}]'")
+        command = "scripts/build-gensim" if error.name == "gensim" else f"pip install '.[{extra}]'"
+        sys.exit(f"hanpane: this needs {error.name}. In the repository's folder, run: {command}")
     except BrokenExecutor:
         sys.exit("hanpane: a tagging process died, perhaps for lack of memory; try fewer --processes")
     except BrokenPipeError:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import batched, chain
 from os import PathLike
 from typing import IO, Any
 
@@ -72,9 +72,9 @@ def write_parquet(rows: Iterable[_Row], columns: Mapping[str, str], out: IO[byte
 
     schema = pa.schema({name: pa.list_(pa.string()) if kind == "list" else kind for name, kind in columns.items()})
     rows = iter(rows)
-    batches = (pa.RecordBatch.from_pylist(some, schema) for some in iter(lambda: [*islice(rows, _ROWS_HELD)], []))
+    batches = (pa.RecordBatch.from_pylist(list(some), schema) for some in batched(rows, _ROWS_HELD))
     with pq.ParquetWriter(out, schema, compression="zstd") as writer:
-        while group := list(islice(batches, _ROWS_A_GROUP // _ROWS_HELD)):
+        for group in batched(batches, _ROWS_A_GROUP // _ROWS_HELD):
             writer.write_table(pa.Table.from_batches(group))
 
 

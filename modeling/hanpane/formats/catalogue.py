@@ -63,6 +63,7 @@ COMPRESSIONS = {
     ".gz": (b"\x1f\x8b", "gzip"),
     ".xz": (b"\xfd7zXZ\x00", "lzma"),
     ".bz2": (b"BZh[1-9](?:1AY&SY|\x17rE8P\x90)", "bz2"),
+    ".zst": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", "compression.zstd"),  # a frame, or a skippable one
 }
 
 _OUTPUT_OF_SUFFIX = {suffix: name for name, suffix in OUTPUT_FORMATS.items() if suffix} | {
@@ -73,7 +74,7 @@ _OUTPUT_OF_SUFFIX = {suffix: name for name, suffix in OUTPUT_FORMATS.items() if 
 _ALSO_CALLED = {(".json", "jsonl"), (".tsv", "conll"), (".bioc", "bioc-json")}
 _OTHER_SUFFIXES = (
     *(".xls", ".xlsm", ".xlsb", ".ods", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".pptx", ".md", ".tex", ".ris"),
-    *(".bib", ".nbib", ".nxml", ".ann", ".sdf", ".mol", ".smi", ".cml", ".zip", ".tar", ".tgz", ".7z", ".zst"),
+    *(".bib", ".nbib", ".nxml", ".ann", ".sdf", ".mol", ".smi", ".cml", ".zip", ".tar", ".tgz", ".7z"),
     *(".arrow", ".feather", ".orc", ".avro", ".h5", ".npy", ".pkl", ".db", ".sqlite", ".duckdb", ".yaml", ".yml"),
     *(".png", ".svg", ".spacy"),
 )

@@ -20,7 +20,7 @@ _Target = str | PathLike[str] | None
 def write_documents(documents: Iterable[Document], path: _Target, format: str, *, tidy: bool = True) -> None:
     """Write documents as they come, to `path` or, for None or "-", to standard output.
 
-    A file appears only when it is complete, compressed if its name ends in .gz, .xz or .bz2.
+    A file appears only when it is complete, compressed if its name ends in .gz, .xz, .bz2 or .zst.
 
     Args:
         tidy: Look through the folder for what a killed writer of this file left behind.

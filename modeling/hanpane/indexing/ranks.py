@@ -10,7 +10,6 @@ from hanpane.indexing.records import CURATED, cas_number
 from hanpane.indexing.sieve import ONE_CENTRE, STEREO_MARK, SynonymSieve
 from hanpane.linking.variants import salt_parents
 
-T = TypeVar("T")
 
 
 class Rank(IntEnum):
@@ -42,7 +41,7 @@ class Offer(NamedTuple):
     is_hearsay: bool = False
 
 
-class Claims(Generic[T]):
+class Claims[T]:
     """Who lays claim to each key. Only the best claims are kept."""
 
     def __init__(self) -> None:

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from hanpane.errors import InputError
+from hanpane.formats.catalogue import uncompressed_name
 from hanpane.formats.sources.source import Options, Source, open_source
 from hanpane.indexing import chebi, fda, lists, mesh, pubchem, substances
 from hanpane.indexing.records import Compound, is_registry_code, without_codes
@@ -59,7 +60,7 @@ def read_records(paths: Iterable[PathName], encoding: str = "utf-8") -> Iterator
             (order, file, reader)
             for file in (sorted(path.iterdir()) if path.is_dir() else [path])
             for order, (pattern, reader) in enumerate(readers.items())
-            if re.fullmatch(rf"(?:{pattern})(\.gz|\.xz|\.bz2)?", file.name.lower())
+            if re.fullmatch(pattern, uncompressed_name(file).name.lower())
         ]
         if path.is_dir() and not known:
             raise InputError(path, "no file here has a known source's name; name a list of your own by its path")

@@ -31,7 +31,6 @@ class Passage(NamedTuple):
     words: list[tuple[int, int]] | None = None
 
 
-Sized = TypeVar("Sized", Document, Passage)
 
 
 def passages_of(document: Document) -> Iterator[Passage]:
@@ -41,7 +40,7 @@ def passages_of(document: Document) -> Iterator[Passage]:
         yield Passage(text[start:end], start, words)
 
 
-def batches(items: Iterable[Sized], characters: int) -> Iterator[list[Sized]]:
+def batches[Sized: (Document, Passage)](items: Iterable[Sized], characters: int) -> Iterator[list[Sized]]:
     batch: list[Sized] = []
     size = 0
     for item in items:

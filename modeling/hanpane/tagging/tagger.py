@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 AnyPath = str | PathLike[str]
 Texts = Iterable[str | Document] | Mapping[Any, str]
-Table = TypeVar("Table")
 # Frameworks unpickle a Tagger for every task, and all the copies in a process share what the first one loaded.
 _load_once = lru_cache(maxsize=4)(Engine.load)
 
@@ -107,7 +106,7 @@ class Tagger:
             return self._tag_promptly(documents)
         return self._tag(documents, full_batches)
 
-    def tag_table(self, table: Table, column: str = "text", *, id_column: str | None = None) -> Table:
+    def tag_table[Table](self, table: Table, column: str = "text", *, id_column: str | None = None) -> Table:
         """Give one row for each mention, in the kind of table given: pandas, Polars, Arrow, datasets or a dict.
 
         Args:

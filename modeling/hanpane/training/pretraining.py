@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -98,9 +99,8 @@ def train_word_vectors(
         corpus = Path(folder, "words.txt")
         with corpus.open("w", encoding="utf-8", errors="replace") as lines:
             for text in texts:
-                forms = split_words(text).forms
-                for first in range(0, len(forms), _WORDS_A_LINE):
-                    print(word_key(" ".join(forms[first : first + _WORDS_A_LINE])), file=lines)
+                for forms in batched(split_words(text).forms, _WORDS_A_LINE):
+                    print(word_key(" ".join(forms)), file=lines)
         model = Word2Vec(vector_size=size, sg=1, min_count=min_count, workers=threads, seed=seed)
         model.build_vocab(corpus_file=str(corpus))
         if not len(model.wv):

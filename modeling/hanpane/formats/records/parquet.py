@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from typing import IO, Any
 
 import pyarrow as pa
@@ -63,7 +63,7 @@ def mention_batches(documents: Iterable[Document]) -> Iterator[pa.RecordBatch]:
 
 
 def _batches(rows: Iterator[tuple[Any, ...]], schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-    while batch := list(islice(rows, _ROWS_WRITTEN)):
+    for batch in batched(rows, _ROWS_WRITTEN):
         yield pa.record_batch(list(zip(*batch, strict=True)), schema=schema)
 
 

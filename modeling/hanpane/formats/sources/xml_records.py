@@ -19,7 +19,7 @@ from hanpane.formats.sources.source import (
     not_in_encoding,
 )
 
-Element: TypeAlias = Any
+type Element = Any
 
 _NOT_EXPANDED = "which is not expanded, for safety; put its text in its place"
 _SAFE = {"resolve_entities": False, "load_dtd": False, "no_network": True, "remove_comments": True, "remove_pis": True}
