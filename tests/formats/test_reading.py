@@ -1,7 +1,6 @@
 """What holds for every input: detection, folders, pipes, compression, encodings, cuts and limits."""
 
 import bz2
-from compression import zstd
 import gzip
 import io
 import lzma
@@ -9,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from compression import zstd
 
 from hanpane.errors import HanpaneError, InputError
 from hanpane.formats import list_inputs, read_documents

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum, auto
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from hanpane.indexing.join import Heading, Structure
 from hanpane.indexing.records import CURATED, cas_number
 from hanpane.indexing.sieve import ONE_CENTRE, STEREO_MARK, SynonymSieve
 from hanpane.linking.variants import salt_parents
-
 
 
 class Rank(IntEnum):

@@ -1,7 +1,7 @@
 """One batch of documents through a network: words, emissions, spans, types."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -29,8 +29,6 @@ class Passage(NamedTuple):
     text: str
     offset: int = 0
     words: list[tuple[int, int]] | None = None
-
-
 
 
 def passages_of(document: Document) -> Iterator[Passage]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, groupby, islice
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from hanpane import DEFAULT_MODEL, __version__
 from hanpane.documents import Document, Mention

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Collection, Iterator
 from html.entities import html5
-from typing import Any, TypeAlias
+from typing import Any
 
 from lxml import etree
 
