@@ -244,7 +244,11 @@ def test_metadata_and_blocks_travel(written):
     metadata = {"title": "On urea", "file": "a.csv", "lab": "=B2", "Type": "note"}
     document = replace(DOCUMENTS[0], metadata=metadata, blocks=[Block(0, 7, "title")])
     assert list(read_documents(written("jsonl", [document]), annotated=True)) == [document]
-    sheet = CalamineWorkbook.from_path(written("xlsx", [document])).get_sheet_by_index(0).to_python()
+    sheet = (
+        CalamineWorkbook.from_path(written("xlsx", [document]))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     for row in (pq.read_table(written("parquet", [document])).to_pylist()[0], dict(zip(*sheet[:2], strict=True))):
         assert [row[key] for key in ("text", "title", "file", "lab", "source_Type")] == ["urea", *metadata.values()]
 

@@ -48,7 +48,7 @@ def skim(
             marked[first:stop] = True
         read = within_reach(marked, text.spaced, np.array([0, len(marked)]), reach)
         edges = np.diff(read, prepend=False, append=False)
-        return _only(document, np.append(text.starts, len(document.text))[edges].tolist())
+        return _only(document, np.r_[text.starts, len(document.text)][edges].tolist())
 
     return Skimmer(ordinary, settings.reach), [list(map(cut, source, remaining)) for source in sources]
 
