@@ -102,7 +102,7 @@ class WholeWindows:
         epoch, number = divmod(index, self.windows_an_epoch)
         if epoch != self._epoch:
             self._epoch, self._order = epoch, np.random.default_rng([self.seed, epoch]).permutation(len(self.documents))
-        return self.documents[self._order[number]]
+        return self.documents[int(self._order[number])]
 
 
 class TrainingWindows:
