@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 
@@ -19,6 +20,7 @@ def test_it_learns_a_users_own_types_and_uploads_nothing(annotated, tmp_path, hu
     assert [(m.text, m.type) for m in document.mentions] == [("renal failure", "ILLNESS"), ("aspirin", "DRUG")]
     assert ("CHEMDNER" in (tmp_path / "README.md").read_text()) == (not start)
     assert hub.requests == []
+    assert gc.get_freeze_count() == 0
 
 
 def test_annotations_that_cannot_be_learnt_are_reported(tmp_path, capsys):

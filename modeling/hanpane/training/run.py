@@ -56,7 +56,10 @@ def train(recipe: Recipe) -> None:
     folder.check(_inputs(recipe))
     arguments = training_arguments(recipe, folder.checkpoints)
     if not folder.has_finished_draft:
-        _fit(recipe, arguments, folder)
+        try:
+            _fit(recipe, arguments, folder)
+        finally:
+            gc.unfreeze()  # or the caller's cycles are never freed, and Triton reports leaks at exit
     if arguments.process_index == 0:
         folder.install()
         print(f"The model is in {folder.path}")
