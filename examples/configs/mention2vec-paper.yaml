@@ -1,5 +1,5 @@
 # Mention2Vec as its paper and its author's code ran it: one sentence a step, and 100-number vectors that are trained.
-#   python data_scripts/spacy_vectors.py en_core_web_lg --size 100 -o runs/english-vectors-100.txt
+# docs/mention2vec-paper.md makes its vectors.
 extends: mention2vec.yaml
 output_dir: runs/mention2vec-paper
 model:
