@@ -1,4 +1,4 @@
-# The paper's baseline: Mention2Vec's encoder under one CRF over typed BIO tags.
+# The paper's baseline: Mention2Vec's encoder under one CRF over typed tags.
 extends: mention2vec.yaml
 output_dir: runs/mention2vec-baseline
 model:

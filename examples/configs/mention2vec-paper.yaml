@@ -4,6 +4,8 @@ extends: mention2vec.yaml
 output_dir: runs/mention2vec-paper
 model:
   spacing_size: 0
+  tag_scheme: BIO
+  dropout: 0.4
   word_dropout: 0.0
 lexicon:
   word_vectors: runs/english-vectors-100.txt
@@ -11,6 +13,8 @@ lexicon:
   max_words: 400000  # room for the training words that have no vector
   frozen: false
   sparse: true
+noise:
+  upper_case: 0.0
 rare_unknown: 0.25
 by_sentence: true
 window_words: 128  # CoNLL-2003's longest sentence has 124
@@ -21,7 +25,7 @@ card:
     - It learnt from single sentences of 1996's news, already split into words. Give it one such sentence a text.
 training:
   max_steps: -1
-  num_train_epochs: 30
+  num_train_epochs: 20
   per_device_train_batch_size: 1
   learning_rate: 0.0005
   adam_beta2: 0.999

@@ -4,13 +4,16 @@ output_dir: runs/mention2vec
 model_type: mention2vec
 model:
   spacing_size: 4  # windows run across sentences, and this shows the model where each ends
-  dropout: 0.4
-  word_dropout: 0.02
+  tag_scheme: BIOES
+  dropout: 0.5
+  word_dropout: 0.05
 lexicon:
   word_vectors: runs/english-vectors-600.txt
   vector_length: 10
   max_words: 479000  # a few under the number of vectors, so that no word without one gets in
   frozen: true  # so that words which training never sees stay comparable with those that it does
+noise:
+  upper_case: 0.1  # headlines and tables of results are in capitals
 rare_unknown: 0.1
 window_words: 96
 train:
